@@ -1,0 +1,17 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# image.sh system|work: put a root's ext4 image in the cache, print its name.
+# shellcheck source=tests/vm/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+pack() {
+	local root=$1/root dir=$2 megabytes
+	megabytes=$(as_root du -sm "$root" | cut -f1)
+	truncate -s $((megabytes * 21 / 20 + 160))M "$dir/image"
+	as_root mke2fs -q -t ext4 -b 4096 -m 0 -d "$root" "$dir/image"
+	# A directory that grew on a mounted disk has an index; mke2fs makes none.
+	e2fsck -fyD "$dir/image" || (($? == 1))
+}
+
+root=$("$TOP/tests/vm/root.sh" "${1-}")
+echo "$(cached "image-$1" "$(stat -c %y "$root.stamp")" pack "$root")/image"

@@ -1,0 +1,50 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The guest's init: run /out/command, judge the kernel's log, power off.
+export PATH=/usr/local/bin:/foreread/build/guest/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8
+
+mount -t proc proc /proc
+mount -t sysfs sys /sys
+mount -t debugfs debug /sys/kernel/debug
+mount -t cgroup2 cgroup /sys/fs/cgroup
+mount -t tmpfs tmp /tmp
+mount -t tmpfs run /run
+ln -s /proc/self/fd /dev/fd
+ln -s fd/0 /dev/stdin
+ln -s fd/1 /dev/stdout
+ln -s fd/2 /dev/stderr
+echo +memory +io >/sys/fs/cgroup/cgroup.subtree_control
+ip link set lo up
+# The checkout may be closed to the other users that tests run as.
+cp /foreread/build/guest/bin/* /usr/local/bin
+stty -F /dev/ttyS1 -onlcr
+
+leaks() {
+	local kmemleak=/sys/kernel/debug/kmemleak
+	[[ -e $kmemleak ]] || return 0
+	# An object is reported once it is five seconds old and was seen twice.
+	echo scan >$kmemleak
+	sleep 6
+	echo scan >$kmemleak
+	cat $kmemleak
+}
+
+complaints() {
+	dmesg | grep -A 40 -E \
+		'WARNING:|BUG:|UBSAN:|Oops|INFO: (task|rcu|possible|trying)|Busy inodes|not ok [0-9]'
+	leaks
+}
+
+verdict=passed
+cd /foreread || verdict="no checkout"
+# Through a pipe, because a serial port would make every program think of a terminal.
+bash /out/command </dev/null > >(cat >/dev/ttyS1) 2>&1 || verdict="the command failed"
+if [[ -d /sys/module/foreread ]]; then
+	rmmod foreread || verdict="the module would not unload"
+fi
+if complaints | grep '' >/dev/ttyS1; then
+	verdict="the kernel complained"
+fi
+echo "$verdict" >/out/verdict
+stty -F /dev/ttyS1 drain
+busybox poweroff -fn

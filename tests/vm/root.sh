@@ -1,0 +1,21 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# root.sh system|work: put a Debian root in the cache, print its folder.
+#
+# The folder holds the tree as "root".  image.sh turns it into a disk.
+# shellcheck source=tests/vm/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+bootstrap() {
+	local packages=$1 dir=$2
+	debian_archives | sed 's/.*/deb & main/' |
+		as_root mmdebstrap --variant=essential --include="${packages//$'\n'/,}" \
+			--dpkgopt='path-exclude=/usr/share/doc/*' \
+			--dpkgopt='path-exclude=/usr/share/locale/*' \
+			--dpkgopt='path-exclude=/usr/include/boost/*' \
+			--dpkgopt=force-unsafe-io bookworm "$dir/root" -
+}
+
+[[ -f $TOP/tests/vm/${1-}.packages ]] || die "usage: root.sh system|work"
+packages=$(words "$TOP/tests/vm/$1.packages")
+cached "root-$1" "$packages" bootstrap "$packages"

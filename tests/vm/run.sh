@@ -1,0 +1,100 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Run a command as root in a QEMU guest that has no network device.
+#
+# usage: run.sh [OPTION...] COMMAND [ARGUMENT...]
+#   -k KERNEL   6.1, 6.12 (the default) or debug
+#   -c CPUS     default 2
+#   -m MEMORY   default 2G
+#   -v          virtual time: one CPU, one instruction per nanosecond
+#   -w          attach the workloads' image as /dev/vdb
+#   -d IMAGE    attach another read-only image
+#   -a WORDS    more for the kernel's command line
+#   -o FOLDER   the guest's /out, with console.log; default build/guest/KERNEL
+#   -t SECONDS  give up after this much real time; default 1800
+#
+# The checkout is the guest's read-only /foreread and its working directory;
+# $MODULE is foreread.ko built for this kernel.  The run passes only if the
+# command succeeds and the kernel had no complaint.
+# shellcheck source=tests/vm/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+VM=$TOP/tests/vm
+kernel=6.12 cpus=2 memory=2G limit=1800 out='' append='' virtual='' images=()
+while getopts k:c:m:vwd:a:o:t: option; do
+	case $option in
+	k) kernel=$OPTARG ;;
+	c) cpus=$OPTARG ;;
+	m) memory=$OPTARG ;;
+	v) virtual=yes ;;
+	w) images+=("$("$VM/image.sh" work)") ;;
+	d) images+=("$OPTARG") ;;
+	a) append=$OPTARG ;;
+	o) out=$OPTARG ;;
+	t) limit=$OPTARG ;;
+	*) die "see the top of $0 for usage" ;;
+	esac
+done
+shift $((OPTIND - 1))
+(($#)) || die "expected a command"
+
+linux=$("$VM/kernel.sh" "$kernel")
+system=$("$VM/image.sh" system)
+module_dir=build/module/$kernel
+out=${out:-$TOP/build/guest/$kernel}
+mkdir -p "$out" "$TOP/build"
+flock "$TOP/build/lock" make -s -C "$TOP" -j"$(nproc)" KDIR="$linux/build" \
+	MODULE_DIR="$module_dir" module-tree guest-tools >&2
+
+initramfs() {
+	cd "$1"
+	mkdir -p tree/{bin,modules}
+	cp /bin/busybox tree/bin
+	cp "$VM/initramfs.sh" tree/init
+	for modules in "$linux"/lib/modules/*/; do
+		[[ -d $modules ]] || continue
+		modprobe -d "$linux" -S "$(basename "$modules")" --show-depends -a \
+			virtio_pci virtio_blk crc32c_generic ext4 9pnet_virtio 9p 2>/dev/null || true
+	done | awk '$1 == "insmod" && !seen[$2]++ { print $2 }' | cat -n |
+		while read -r number file; do
+			xz -dcf "$file" >"tree/modules/$((100 + number)).ko"
+		done
+	(cd tree && find . | cpio -o -H newc) >initramfs
+}
+initrd=$(cached "initramfs-$kernel" "$(stat -c %y "$linux.stamp"; cat "$VM/initramfs.sh")" \
+	initramfs)/initramfs
+
+if [[ $virtual ]]; then
+	machine=(-accel tcg -cpu max -smp 1 -icount "shift=0,sleep=off")
+elif [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
+	machine=(-accel kvm -cpu host -smp "$cpus")
+else
+	machine=(-accel "tcg,thread=multi" -cpu max -smp "$cpus")
+fi
+machine+=(-drive "file=$system,format=raw,if=virtio,snapshot=on")
+for image in "${images[@]}"; do
+	machine+=(-drive "file=$image,format=raw,if=virtio,readonly=on")
+done
+share() { machine+=(-virtfs "local,mount_tag=$1,path=$2,security_model=none,multidevs=remap$3"); }
+share checkout "$TOP" ,readonly=on
+share modules "$linux/lib/modules" ,readonly=on
+share out "$out" ''
+
+rm -f "$out/verdict"
+{
+	printf 'export KERNEL=%q MODULE=%q\n' "$kernel" "/foreread/$module_dir/foreread.ko"
+	printf '%q ' "$@"
+} >"$out/command"
+
+timeout --foreground "$limit" qemu-system-x86_64 "${machine[@]}" -m "$memory" \
+	-nodefaults -nic none -display none -no-reboot \
+	-serial "file:$out/console.log" -serial stdio \
+	-kernel "$linux/vmlinuz" -initrd "$initrd" \
+	-append "console=ttyS0 loglevel=5 panic=-1 oops=panic $append" </dev/null ||
+	say "QEMU failed or ran out of time"
+
+if [[ ! -f $out/verdict ]]; then
+	tail -n 60 "$out/console.log" >&2
+	die "the guest did not finish; see $out/console.log"
+fi
+[[ $(<"$out/verdict") == passed ]] || die "$(<"$out/verdict"); see $out/console.log"

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The verbs.  Each gets the arguments from its own name on, and returns an exit status. */
+#ifndef FR_CMD_H
+#define FR_CMD_H
+
+int fr_cmd_record(int argc, char **argv);
+int fr_cmd_import(int argc, char **argv);
+int fr_cmd_train(int argc, char **argv);
+int fr_cmd_load(int argc, char **argv);
+int fr_cmd_status(int argc, char **argv);
+int fr_cmd_eval(int argc, char **argv);
+int fr_cmd_inspect(int argc, char **argv);
+
+#endif

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/output.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool fr_output_check(const char *path, char *const *inputs, GError **error)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	struct stat output, input;
+
+	if (access(folder, W_OK | X_OK))
+		return fr_fail(error, "cannot write in %s: %s; choose another output with -o",
+			       folder, g_strerror(errno));
+	if (lstat(path, &output))
+		return true;
+	if (!S_ISREG(output.st_mode))
+		return fr_fail(error, "%s is not a regular file; choose another output with -o",
+			       path);
+	for (; inputs && *inputs; inputs++)
+		if (!stat(*inputs, &input) && input.st_dev == output.st_dev &&
+		    input.st_ino == output.st_ino)
+			return fr_fail(error, "%s is also an input; choose another output with -o",
+				       path);
+	return true;
+}
+
+bool fr_output_save(const char *path, const void *data, size_t size, GError **error)
+{
+	return g_file_set_contents_full(path, data, (gssize)size,
+					G_FILE_SET_CONTENTS_CONSISTENT |
+					G_FILE_SET_CONTENTS_DURABLE, 0600, error);
+}
