@@ -13,5 +13,9 @@ pack() {
 	e2fsck -fyD "$dir/image" || (($? == 1))
 }
 
-root=$("$TOP/tests/vm/root.sh" "${1-}")
+if [[ ${1-} == work ]]; then
+	root=$("$TOP/tests/corpus/root.sh")
+else
+	root=$("$TOP/tests/vm/root.sh" "${1-}")
+fi
 echo "$(cached "image-$1" "$(stat -c %y "$root.stamp")" pack "$root")/image"
