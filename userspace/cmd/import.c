@@ -20,7 +20,7 @@ static const GOptionEntry options[] = {
 
 static const struct fr_syntax syntax = {
 	.operands = "LOG",
-	.about = "Turn an strace log into a trace.  LOG may be - for standard input.  Make it with:\n"
+	.about = "Turn an strace log into a trace.  A LOG of - is standard input.  Make it with\n"
 		 "  strace -f -y -ttt --seccomp-bpf -e trace=%file,%process -o LOG COMMAND...",
 	.options = options,
 	.min_operands = 1,
@@ -61,10 +61,10 @@ static bool convert(FILE *log, const char *label, const struct fr_import_options
 	return good;
 }
 
-static bool import(const char *path, const struct fr_import_options *how, GError **error)
+static bool import(char *path, const struct fr_import_options *how, GError **error)
 {
 	bool piped = !strcmp(path, "-"), good;
-	char *inputs[] = { piped ? "/dev/stdin" : (char *)path, NULL };
+	char *inputs[2] = { piped ? "/dev/stdin" : path };
 	FILE *log;
 
 	if (!fr_output_check(output, inputs, error))
@@ -81,10 +81,10 @@ static bool import(const char *path, const struct fr_import_options *how, GError
 
 int fr_cmd_import(int argc, char **argv)
 {
-	char **operands = fr_parse(&syntax, argc, argv);
-	struct fr_import_options how = {};
 	g_autoptr(GError) error = NULL;
 	g_autofree char *start = NULL;
+	char **operands = fr_parse(&syntax, argc, argv);
+	struct fr_import_options how = {};
 
 	if (!output)
 		fr_usage_error("expected -o TRACE");

@@ -151,23 +151,29 @@ static bool on_resumed(struct log *log, const struct fr_event *event, GError **e
 	return finish(log, half, error);
 }
 
+/* A thread that runs a program takes its leader's pid, and strace may misreport the result. */
+static bool on_superseded(struct log *log, struct fr_event *event, __u32 thread, GError **error)
+{
+	struct half *half = take_unfinished(log, thread);
+
+	if (half) {
+		half->event.pid = event->pid;
+		extend(half, ") = 0");
+		if (!finish(log, half, error))
+			return false;
+	}
+	event->pid = thread;
+	return fr_backlog_add(&log->backlog, event, NULL, error);
+}
+
 static bool on_end(struct log *log, struct fr_event *event, GError **error)
 {
 	static const char superseded[] = "+++ superseded by execve in pid ";
-	struct half *half;
 
 	g_hash_table_remove(log->unfinished, GUINT_TO_POINTER(event->pid));
-	if (g_str_has_prefix(event->text, superseded)) {
-		/* A thread that runs a program takes its leader's pid. */
-		__u32 thread = strtoul(event->text + strlen(superseded), NULL, 10);
-
-		half = take_unfinished(log, thread);
-		if (half) {
-			half->event.pid = event->pid;
-			g_hash_table_insert(log->unfinished, GUINT_TO_POINTER(event->pid), half);
-		}
-		event->pid = thread;
-	}
+	if (g_str_has_prefix(event->text, superseded))
+		return on_superseded(log, event,
+				     strtoul(event->text + strlen(superseded), NULL, 10), error);
 	return fr_backlog_add(&log->backlog, event, NULL, error);
 }
 
@@ -208,9 +214,15 @@ static void note_other(struct log *log, const char *text)
 /* Where strace's line starts, behind output of the program that had no line end. */
 static char *find_hidden(char *line)
 {
-	char *start = *line ? strstr(line + 1, "[pid ") : NULL;
+	static const char * const starts[] = {
+		"[pid ", "openat(AT_FDCWD", "execve(\"", "chdir(\"",
+		"clone(child_stack=", "clone3({flags=", "vfork(",
+	};
+	char *start = NULL;
 
-	return start ? start : strstr(line, "openat(AT_FDCWD");
+	for (size_t i = 0; !start && i < G_N_ELEMENTS(starts); i++)
+		start = strstr(line, starts[i]);
+	return start;
 }
 
 /* Returns false if the line is nothing that the importer uses. */

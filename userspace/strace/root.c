@@ -91,8 +91,8 @@ static struct fr_root_file *new_file(const char *folder, const char *rest,
 /* The name without links, to be freed; or NULL. */
 static char *resolve(const struct fr_root *root, const char *name, struct stat *status)
 {
-	int fd = open_inside(root, name, O_PATH);
 	g_autofree char *path = NULL;
+	int fd = open_inside(root, name, O_PATH);
 
 	if (fd < 0)
 		return NULL;
@@ -104,10 +104,11 @@ static char *resolve(const struct fr_root *root, const char *name, struct stat *
 
 static struct fr_root_file *examine(const struct fr_root *root, const char *name)
 {
-	struct stat status;
-	g_autofree char *resolved = resolve(root, name, &status);
+	g_autofree char *resolved = NULL;
 	g_autofree char *folder = NULL;
+	struct stat status;
 
+	resolved = resolve(root, name, &status);
 	if (resolved)
 		return new_file(resolved, "", &status);
 	/* A file that the run made and removed must still get the name that -y would give. */
