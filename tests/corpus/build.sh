@@ -29,7 +29,7 @@ record() {
 record_all() {
 	cd "$1"
 	lend_strace
-	for name in $(workload_names); do
+	for name in $(workload_names ''); do
 		say "$name"
 		record "$name" >/dev/null || die "$name failed"
 	done

@@ -34,11 +34,12 @@ workload_run() {
 		/bin/sh -c "$command"
 }
 
-# workload_restore ROOT: remove what workloads left in /src and /tmp.
+# workload_restore ROOT: remove what workloads have left behind.
 #
 # Builds only add files, and everything in a pristine /src is as old as the stamp.
 workload_restore() {
 	local root=${1:?}
 	find "$root/src" -mindepth 1 -newer "$root/src/.stamp" \( ! -type d -o -empty \) -delete &&
-		find "$root/tmp" -mindepth 1 -delete
+		find "$root/tmp" -mindepth 1 -delete &&
+		find "$root/usr/share/gdb" -path '*/__pycache__*' -delete
 }
