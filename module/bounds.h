@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module's limits.  Those of the formats are in uapi/. */
+#ifndef FR_BOUNDS_H
+#define FR_BOUNDS_H
+
+#include <linux/jiffies.h>
+#include <linux/sizes.h>
+
+/* Opens that may sleep at once, on FIFOs or dead servers, before one is missed. */
+#define FR_MAX_OPENS		2048
+
+/* Shared out among users; one user gets half. */
+#define FR_MAX_EVENTS		2048
+#define FR_MAX_JOBS		8192
+#define FR_MAX_ENTRIES		16384
+
+/* Users and memory cgroups are told apart by this many accounts each. */
+#define FR_ACCOUNTS		509
+
+#define FR_MAX_WORKERS		128
+/* A worker that takes longer over one step is taken to wait on a dead server. */
+#define FR_STUCK_AFTER		(HZ / 2)
+/* Queued work is stale after this long, and pins its root until it goes. */
+#define FR_DEADLINE		(2 * HZ)
+/* How long a fetched file may wait for its open before it counts as wasted. */
+#define FR_LIFETIME		(30 * HZ)
+
+/* The most that is fetched of one file, and how much of that at a time. */
+#define FR_FILE_MAX_PAGES	(SZ_64M >> PAGE_SHIFT)
+#define FR_BATCH_PAGES		(SZ_1M >> PAGE_SHIFT)
+
+#define FR_WALK_MAX_STEPS	8192
+#define FR_LISTING_BYTES	SZ_64K
+
+#define FR_MAX_RECORDINGS	8
+#define FR_TRACE_BYTES		SZ_4M
+
+/* An upload that stops for this long is thrown away. */
+#define FR_UPLOAD_PATIENCE	(30 * HZ)
+
+#endif

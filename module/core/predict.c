@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The touched file's table proposes successors, and the table and the GRU
+ * score them together, so nothing here grows with the number of files.
+ *
+ * The notes stop a file from being asked for twice.  They have no lifetime.
+ * Instead, a miss on a file that they hold to be cached shows that the cache
+ * has been emptied since, and the domain's notes are then dropped as a whole.
+ */
+#include "predict.h"
+#include "sibling.h"
+
+/* A miss this soon after a guess means that the fetch is late, not lost. */
+#define RECENT_MS	1000
+/* The opener reads this much by itself, as soon as a worker could. */
+#define SMALL_BLOCKS	8
+#define LOOKUP_KEY	(1ULL << 32)
+
+/* A process starts from its nearest ancestor's state, so forks and exits need no hook. */
+static struct fr_process *find_process(struct fr_predictor *predictor, const u64 *lineage)
+{
+	struct fr_process *process = &predictor->processes[lineage[0] % FR_PROCESSES];
+
+	for (u32 i = 0; i < FR_LINEAGE && lineage[i]; i++) {
+		const struct fr_process *kin = &predictor->processes[lineage[i] % FR_PROCESSES];
+
+		if (kin->id != lineage[i])
+			continue;
+		if (kin != process)
+			*process = *kin;
+		process->id = lineage[0];
+		return process;
+	}
+	*process = (struct fr_process){ .id = lineage[0] };
+	return process;
+}
+
+static u64 moved_key(const struct fr_predictor *predictor, u64 key, struct fr_name recorded)
+{
+	const struct fr_move *move = &predictor->process->move;
+
+	return fr_move_covers(move, predictor->model, recorded) ? key + move->hash : key;
+}
+
+static u64 file_key(const struct fr_predictor *predictor, u32 file)
+{
+	if (!predictor->process->move.hash)
+		return file;
+	return moved_key(predictor, file, fr_model_name(predictor->model, file));
+}
+
+static bool offer(struct fr_predictor *predictor, struct fr_guess *guess, u64 key)
+{
+	guess->path = fr_move_apply(&predictor->process->move, predictor->model, guess->path,
+				    predictor->buffer);
+	if (!predictor->fn(guess, predictor->data))
+		return false;
+	fr_notes_set(&predictor->notes, key, predictor->touch->now);
+	return true;
+}
+
+/* Offers the lookups that come before @file, and then @file. */
+static bool offer_file(struct fr_predictor *predictor, u32 file, u32 distance, s32 logit)
+{
+	const struct fr_model *model = predictor->model;
+	struct fr_guess guess = { .file = file, .distance = distance, .logit = logit };
+
+	for (u32 i = model->files[file].lookups; i < model->files[file + 1].lookups; i++) {
+		u32 lookup = model->lookups[i];
+		u64 key;
+
+		guess.kind = lookup & FR_LOOKUP_DIR ? FR_GUESS_DIR : FR_GUESS_LOOKUP;
+		guess.path = fr_name_of(model->names + (lookup & ~FR_LOOKUP_DIR));
+		key = moved_key(predictor, LOOKUP_KEY + lookup, guess.path);
+		if (!fr_notes_find(&predictor->notes, key) && !offer(predictor, &guess, key))
+			return false;
+	}
+	guess.kind = FR_GUESS_FILE;
+	guess.path = fr_model_name(model, file);
+	return offer(predictor, &guess, file_key(predictor, file));
+}
+
+/*
+ * A far successor will be scored again, with more known, before it is needed.
+ * So waiting is free, and only a surer one is worth fetching now.
+ */
+#define FAR_WINDOWS	4
+#define FAR_STEP	(1 << FR_LOGIT_BITS)
+
+static s32 bar(struct fr_outlook outlook, u32 distance)
+{
+	u32 beyond = distance > outlook.window ? distance - outlook.window : 0;
+
+	return outlook.threshold + (s32)(beyond * FAR_STEP / outlook.window);
+}
+
+static u32 propose(struct fr_predictor *predictor, u32 file, u32 reach)
+{
+	const struct fr_model *model = predictor->model;
+	u32 count = 0;
+
+	for (u32 i = model->files[file].links; i < model->files[file + 1].links; i++) {
+		const struct fr_link *link = &model->links[i];
+
+		for (u32 n = 0; n < link->count && link->distance + n <= reach; n++) {
+			if (fr_notes_find(&predictor->notes, file_key(predictor, link->first + n)))
+				continue;
+			predictor->candidates[count] = link->first + n;
+			predictor->distances[count] = link->distance + n;
+			predictor->table_logits[count++] =
+				link->logit * (1 << (FR_LOGIT_BITS - FR_LINK_BITS));
+		}
+	}
+	return count;
+}
+
+static void offer_successors(struct fr_predictor *predictor, u32 file, struct fr_outlook outlook)
+{
+	const s32 share = (s32)predictor->table_share;
+	u32 count = propose(predictor, file, outlook.window * FAR_WINDOWS);
+
+	fr_gru_run(predictor->engine, predictor->model, &predictor->process->state, file,
+		   predictor->candidates, count, predictor->gru_logits);
+
+	for (u32 i = 0; i < count; i++) {
+		s32 logit = (share * predictor->table_logits[i] +
+			     (256 - share) * predictor->gru_logits[i]) / 256;
+
+		if (logit >= bar(outlook, predictor->distances[i]) &&
+		    !offer_file(predictor, predictor->candidates[i], predictor->distances[i], logit))
+			break;
+	}
+}
+
+/*
+ * Notes the touch.  Returns false if it only repeats a recent one, as happens
+ * with a file that programs open and never read.
+ */
+static bool note_touch(struct fr_predictor *predictor)
+{
+	const struct fr_touch *touch = predictor->touch;
+	const struct fr_model *model = predictor->model;
+	const u64 key = fr_name_hash(touch->path, 0);
+	const u32 *when = fr_notes_find(&predictor->notes, key);
+	bool fresh = true;
+
+	if (when && touch->missed) {
+		u32 file = fr_model_find(model, touch->path);
+
+		fresh = file == FR_NO_FILE ? touch->now - *when > RECENT_MS :
+					     model->files[file].blocks > 0;
+		if (fresh)
+			fr_notes_forget(&predictor->notes, touch->domain);
+	}
+	fr_notes_set(&predictor->notes, key, touch->now);
+	return fresh;
+}
+
+/* Notes that @file needs no guess, except for the rest of it if it was missed. */
+static void note_file(struct fr_predictor *predictor, u32 file)
+{
+	const struct fr_touch *touch = predictor->touch;
+	const u32 blocks = touch->missed ? predictor->model->files[file].blocks : 0;
+	const u64 key = file_key(predictor, file);
+	const u32 *when = fr_notes_find(&predictor->notes, key);
+
+	if (blocks && when && touch->now - *when > RECENT_MS) {
+		fr_notes_forget(&predictor->notes, touch->domain);
+		when = NULL;
+	}
+	if (blocks > SMALL_BLOCKS && !when)
+		predictor->fn(&(struct fr_guess){ .kind = FR_GUESS_FILE, .path = touch->path,
+						  .file = file }, predictor->data);
+	fr_notes_set(&predictor->notes, key, touch->now);
+}
+
+static void offer_siblings(struct fr_predictor *predictor)
+{
+	struct fr_guess guess = { .kind = FR_GUESS_SIBLINGS, .path = predictor->touch->path };
+
+	guess.touches = fr_notes_count(&predictor->notes, fr_scan_key(guess.path));
+	if (fr_scan_is_due(guess.touches))
+		predictor->fn(&guess, predictor->data);
+}
+
+bool fr_predict(struct fr_predictor *predictor, const struct fr_touch *touch,
+		struct fr_outlook outlook, fr_guess_fn *fn, void *data)
+{
+	u32 file;
+
+	predictor->touch = touch;
+	predictor->fn = fn;
+	predictor->data = data;
+	fr_notes_open(&predictor->notes, touch->domain);
+	if (!note_touch(predictor))
+		return false;
+
+	predictor->process = find_process(predictor, touch->lineage);
+	file = fr_move_identify(&predictor->process->move, predictor->model, &predictor->notes,
+				touch->path, predictor->buffer);
+	if (file == FR_NO_FILE) {
+		offer_siblings(predictor);
+		return false;
+	}
+	note_file(predictor, file);
+	offer_successors(predictor, file, outlook);
+	return true;
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Files that were never recorded.  When one is touched, a logistic regression
+ * on names says which of its siblings will follow.
+ */
+#ifndef FR_SIBLING_H
+#define FR_SIBLING_H
+
+#include "model.h"
+
+/* A larger directory is left alone. */
+#define FR_SIBLING_MAX_ENTRIES	2048
+/* Nothing says which part of a sibling matters, so only its start is read. */
+#define FR_SIBLING_BLOCKS	64
+#define FR_SIBLING_FEATURES	8
+
+/**
+ * struct fr_scan - the occasion for scoring a directory
+ * @trigger: the name that was touched
+ * @touches: how many unknown files with its extension were touched there
+ * @entries: how many files the directory holds
+ * @known: the directory was recorded, though @trigger was not
+ */
+struct fr_scan {
+	struct fr_name trigger;
+	u32 touches;
+	u32 entries;
+	bool known;
+};
+
+/* Each doubling of the evidence is worth another look. */
+static inline bool fr_scan_is_due(u32 touches)
+{
+	return !(touches & (touches - 1));
+}
+
+/* The key under which touches like that of @path are counted. */
+u64 fr_scan_key(struct fr_name path);
+
+/* Returns the logit that holds before any training; the weights correct it. */
+s32 fr_sibling_features(const struct fr_scan *scan, struct fr_name entry,
+			u16 weights[FR_SIBLING_FEATURES]);
+
+s32 fr_sibling_logit(const struct fr_model *model, const struct fr_scan *scan,
+		     struct fr_name entry);
+
+#endif

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Chooses the GRU's engine.  Only workers run it, and they have no vector state to save. */
+#include "core/gru.h"
+
+#ifdef CONFIG_X86_64
+
+#include <asm/cpufeature.h>
+#include <asm/fpu/api.h>
+
+static const struct fr_engine avx2 = {
+	.name = "avx2",
+	.step = fr_simd_step,
+	.score = fr_simd_score,
+	.begin = kernel_fpu_begin,
+	.end = kernel_fpu_end,
+};
+
+const struct fr_engine *fr_engine_best(void)
+{
+	if (boot_cpu_has(X86_FEATURE_AVX2) &&
+	    cpu_has_xfeatures(XFEATURE_MASK_SSE | XFEATURE_MASK_YMM, NULL))
+		return &avx2;
+	return &fr_engine_portable;
+}
+
+#else
+
+const struct fr_engine *fr_engine_best(void)
+{
+	return &fr_engine_portable;
+}
+
+#endif

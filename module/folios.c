@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/pagevec.h>
+
+#include "folios.h"
+
+unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgoff_t last,
+			      void (*fn)(struct folio *folio))
+{
+	unsigned long pages = 0;
+	struct folio_batch batch;
+	pgoff_t next = first;
+
+	folio_batch_init(&batch);
+	while (next <= last && filemap_get_folios(mapping, &next, last, &batch)) {
+		for (unsigned int i = 0; i < folio_batch_count(&batch); i++) {
+			struct folio *folio = batch.folios[i];
+
+			pages += min(folio_next_index(folio), last + 1) - max(folio->index, first);
+			if (fn)
+				fn(folio);
+			folio_put(folio);
+		}
+		folio_batch_init(&batch);
+		cond_resched();
+	}
+	return pages;
+}
+
+bool fr_folio_is_ready(struct address_space *mapping, pgoff_t index)
+{
+	struct folio *folio = filemap_get_folio(mapping, index);
+	bool ready;
+
+	if (IS_ERR_OR_NULL(folio))
+		return false;
+	ready = folio_test_uptodate(folio);
+	folio_put(folio);
+	return ready;
+}

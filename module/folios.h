@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Questions to the page cache about a range of pages. */
+#ifndef FR_FOLIOS_H
+#define FR_FOLIOS_H
+
+#include <linux/pagemap.h>
+
+/* How many pages from @first to @last are cached.  Calls @fn, if given, on each folio. */
+unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgoff_t last,
+			      void (*fn)(struct folio *folio));
+
+/* Whether the page at @index has been read.  Does not sleep. */
+bool fr_folio_is_ready(struct address_space *mapping, pgoff_t index);
+
+#endif

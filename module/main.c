@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * foreread predicts which files a process opens next, and reads them into the
+ * page cache.  Documentation/design.md shows how the parts fit together.
+ */
+#include <linux/module.h>
+
+#include "debugfs.h"
+#include "ledger.h"
+#include "probe.h"
+#include "queue.h"
+#include "quiesce.h"
+#include "record.h"
+#include "store.h"
+#include "sysfs.h"
+
+/* Each part is called only by those below it, so they can stop in reverse. */
+static const struct part {
+	int (*init)(void);
+	void (*exit)(void);
+} parts[] = {
+	{ NULL, fr_store_exit },
+	{ NULL, fr_ledger_exit },
+	{ fr_queue_init, fr_queue_exit },
+	{ fr_quiesce_init, fr_quiesce_exit },
+	{ fr_probe_init, fr_probe_exit },
+	{ fr_record_init, fr_record_exit },
+	{ fr_debugfs_init, fr_debugfs_exit },
+	{ fr_sysfs_init, fr_sysfs_exit },
+};
+
+static void stop(size_t started)
+{
+	while (started--)
+		parts[started].exit();
+}
+
+static int __init foreread_init(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		int error = parts[i].init ? parts[i].init() : 0;
+
+		if (error) {
+			stop(i);
+			return error;
+		}
+	}
+	return 0;
+}
+
+static void __exit foreread_exit(void)
+{
+	stop(ARRAY_SIZE(parts));
+}
+
+module_init(foreread_init);
+module_exit(foreread_exit);
+
+MODULE_DESCRIPTION("Predictive file prefetching and adaptive readahead");
+MODULE_LICENSE("GPL");
+MODULE_VERSION(FR_VERSION);

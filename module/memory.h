@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How much memory a fetch could take without hurting anyone.  Any context. */
+#ifndef FR_MEMORY_H
+#define FR_MEMORY_H
+
+#include <linux/types.h>
+
+struct mem_cgroup;
+
+struct fr_room {
+	unsigned long pages;	/* free, or cheap to reclaim */
+	bool tight;		/* new pages push out old ones */
+};
+
+struct fr_room fr_memory_of_machine(void);
+
+/* Under the lowest limit of @memcg and its ancestors; ULONG_MAX pages if none has one. */
+struct fr_room fr_memory_of_cgroup(struct mem_cgroup *memcg);
+
+#endif

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The hook on opens.  It is armed only while something listens. */
+#ifndef FR_PROBE_H
+#define FR_PROBE_H
+
+#include "core/path.h"
+
+struct kprobe;
+struct path;
+
+enum fr_listener { FR_PREDICTING, FR_RECORDING };
+
+int fr_probe_init(void);
+void fr_probe_exit(void);
+
+int fr_probe_listen(enum fr_listener listener, bool on);
+unsigned long fr_probe_missed(void);
+
+/* Explains in the kernel's log why registering @probe gave @error, if it did. */
+int fr_probe_check(const struct kprobe *probe, int error);
+
+/*
+ * For the open probe's handlers: @path as the current task would name it, or
+ * empty if it has no such name.  The next call on this CPU overwrites it.
+ */
+struct fr_name fr_probe_name(const struct path *path);
+
+#endif

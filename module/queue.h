@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The workers that run jobs, first in first out. */
+#ifndef FR_QUEUE_H
+#define FR_QUEUE_H
+
+#include "job.h"
+
+struct super_block;
+
+extern struct workqueue_struct *fr_workqueue;
+
+int fr_queue_init(void);
+void fr_queue_exit(void);
+
+/*
+ * Takes over @job, which may be NULL, and returns whether it was queued.  It
+ * runs as @actor, or as the current task if that is NULL.  Does not sleep.
+ */
+bool fr_queue_submit(struct fr_job *job, struct fr_actor *actor);
+
+/* Makes all work so far stale, and has it dropped soon.  Does not sleep. */
+void fr_queue_cancel(void);
+
+/* A job calls this before each step that may wait on @sb, and stops on an error. */
+int fr_queue_may_wait(struct fr_job *job, const struct super_block *sb);
+
+#endif

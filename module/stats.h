@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Per-CPU counters.  Documentation/ABI/debugfs-foreread says what each means. */
+#ifndef FR_STATS_H
+#define FR_STATS_H
+
+#include <linux/percpu.h>
+
+struct seq_file;
+
+#define FR_STATS(X)						\
+	X(opens_seen) X(opens_dropped) X(first_touches)		\
+	X(inference_steps) X(inference_ns) X(predictions)	\
+	X(lookups) X(dirs_listed) X(dirs_scanned)		\
+	X(files_fetched) X(bytes_fetched)			\
+	X(files_used) X(bytes_used)				\
+	X(files_late) X(bytes_late)				\
+	X(files_wasted) X(bytes_wasted)				\
+	X(files_kept) X(files_given_up)				\
+	X(refused_cached) X(refused_missing) X(refused_denied)	\
+	X(refused_type) X(refused_filesystem) X(refused_lease)	\
+	X(refused_budget) X(refused_queue) X(refused_stale)	\
+	X(refused_stuck) X(refused_too_large) X(refused_error)	\
+	X(umounts_delayed) X(models_loaded) X(models_refused)
+
+#define FR_STAT_MEMBER(name) u64 name;
+
+struct fr_stats {
+	FR_STATS(FR_STAT_MEMBER)
+};
+
+DECLARE_PER_CPU(struct fr_stats, fr_stats);
+
+#define fr_count(name)		this_cpu_inc(fr_stats.name)
+#define fr_count_by(name, n)	this_cpu_add(fr_stats.name, n)
+
+/* Counts a job's result under its reason, if it is an error. */
+void fr_count_refusal(int error);
+
+void fr_stats_show(struct seq_file *out);
+
+#endif
