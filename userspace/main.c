@@ -11,7 +11,11 @@ static const struct verb {
 	int (*run)(int argc, char **argv);
 	const char *about;
 } verbs[] = {
+	{ "record", fr_cmd_record, "run a command and record the files that it reads" },
 	{ "import", fr_cmd_import, "turn an strace log into a trace" },
+	{ "train", fr_cmd_train, "learn a model from traces" },
+	{ "load", fr_cmd_load, "put a model in use" },
+	{ "status", fr_cmd_status, "show whether foreread is helping" },
 };
 
 static int help(void)

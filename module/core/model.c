@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "model.h"
 
-static const u8 element_size[FR_SECTIONS] = {
+const u8 fr_element_size[FR_SECTIONS] = {
 	[FR_SECTION_OUTPUTS] = sizeof(struct fr_output),
 	[FR_SECTION_FILES] = sizeof(struct fr_file),
 	[FR_SECTION_ORDER] = sizeof(u32),
@@ -18,7 +18,7 @@ u64 fr_model_offset(const struct fr_model_header *header, enum fr_section sectio
 	u64 offset = sizeof(*header) + sizeof(struct fr_network);
 
 	for (u32 i = 0; i < (u32)section; i++)
-		offset += (u64)header->count[i] * element_size[i];
+		offset += (u64)header->count[i] * fr_element_size[i];
 	return offset;
 }
 
@@ -230,7 +230,7 @@ u32 fr_model_find(const struct fr_model *model, struct fr_name path)
 	return FR_NO_FILE;
 }
 
-static int compare_hashes(const void *a, const void *b)
+int fr_compare_u32(const void *a, const void *b)
 {
 	return (*(const u32 *)a > *(const u32 *)b) - (*(const u32 *)a < *(const u32 *)b);
 }
@@ -240,5 +240,5 @@ bool fr_model_has_dir(const struct fr_model *model, struct fr_name dir)
 	u32 hash = fr_dir_hash(dir);
 
 	return bsearch(&hash, model->dirs, model->header->count[FR_SECTION_DIRS], sizeof(hash),
-		       compare_hashes);
+		       fr_compare_u32);
 }

@@ -22,6 +22,8 @@ struct fr_model {
 	u32 nr_files;
 };
 
+extern const u8 fr_element_size[FR_SECTIONS];
+
 /* Where @section starts.  For FR_SECTIONS, that is the model's size. */
 u64 fr_model_offset(const struct fr_model_header *header, enum fr_section section);
 u64 fr_model_checksum(const void *bytes, size_t size);
@@ -48,6 +50,7 @@ static inline u32 fr_dir_hash(struct fr_name dir)
 	return (u32)fr_name_hash(dir, 0);
 }
 
+int fr_compare_u32(const void *a, const void *b);
 bool fr_model_has_dir(const struct fr_model *model, struct fr_name dir);
 
 #endif

@@ -84,7 +84,6 @@ static bool offer_file(struct fr_predictor *predictor, u32 file, u32 distance, s
  * A far successor will be scored again, with more known, before it is needed.
  * So waiting is free, and only a surer one is worth fetching now.
  */
-#define FAR_WINDOWS	4
 #define FAR_STEP	(1 << FR_LOGIT_BITS)
 
 static s32 bar(struct fr_outlook outlook, u32 distance)
@@ -117,7 +116,7 @@ static u32 propose(struct fr_predictor *predictor, u32 file, u32 reach)
 static void offer_successors(struct fr_predictor *predictor, u32 file, struct fr_outlook outlook)
 {
 	const s32 share = (s32)predictor->table_share;
-	u32 count = propose(predictor, file, outlook.window * FAR_WINDOWS);
+	u32 count = propose(predictor, file, outlook.window * FR_FAR_WINDOWS);
 
 	fr_gru_run(predictor->engine, predictor->model, &predictor->process->state, file,
 		   predictor->candidates, count, predictor->gru_logits);
