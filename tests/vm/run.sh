@@ -8,7 +8,7 @@
 #   -m MEMORY   default 2G
 #   -v          virtual time: one CPU, one instruction per nanosecond
 #   -w          attach the workloads' image as /dev/vdb
-#   -d IMAGE    attach another read-only image
+#   -d IMAGE    attach another image; the guest's writes to images are thrown away
 #   -a WORDS    more for the kernel's command line
 #   -o FOLDER   the guest's /out, with console.log; default build/guest/KERNEL
 #   -t SECONDS  give up after this much real time; default 1800
@@ -73,7 +73,7 @@ else
 fi
 machine+=(-drive "file=$system,format=raw,if=virtio,snapshot=on")
 for image in "${images[@]}"; do
-	machine+=(-drive "file=$image,format=raw,if=virtio,readonly=on")
+	machine+=(-drive "file=$image,format=raw,if=virtio,snapshot=on")
 done
 share() { machine+=(-virtfs "local,mount_tag=$1,path=$2,security_model=none,multidevs=remap$3"); }
 share checkout "$TOP" ,readonly=on

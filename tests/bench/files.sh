@@ -1,0 +1,79 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# In the guest: files.sh STORAGE METHOD,... WORKLOAD...
+#
+# Times each workload under each method, and appends to /out/results.jsonl.
+# /out holds the model, the pack of all training runs and a pack for each
+# workload.  A method "foreread:NAME=VALUE:..." passes those to insmod.
+set -euo pipefail
+# shellcheck source=tests/vm/guest.sh
+. tests/vm/guest.sh
+# shellcheck source=tests/corpus/lib.sh
+. tests/corpus/lib.sh
+# shellcheck source=tests/bench/storage.sh
+. tests/bench/storage.sh
+
+storage=$1
+IFS=, read -ra methods <<<"$2"
+shift 2
+cp /out/model /out/*.pack "$MODULE" /tmp
+sed -n 's|^[0-9][0-9 ]*/|'$ROOT'/|p' /tmp/train.pack >/tmp/train.list
+
+load() {
+	insmod /tmp/foreread.ko "$@"
+	cat /tmp/model >"$SYSFS/model"
+}
+
+warm_up() {
+	workload_run "$ROOT" "$1" >/dev/null 2>&1
+	workload_restore "$ROOT"
+}
+
+# Sets "side", the command that starts beside the workload.
+prepare() {
+	local name=$1 method=$2 options
+	IFS=: read -ra options <<<"$method"
+	side=''
+	case ${options[0]} in
+	cold) ;;
+	warm) warm_up "$name" ;;
+	oracle) side="exec replay run $ROOT /tmp/$name.pack" ;;
+	list) side="exec replay run $ROOT /tmp/train.pack" ;;
+	vmtouch) side='kill -STOP $$; exec vmtouch -qtf -b /tmp/train.list 2>/dev/null' ;;
+	table) load gru=0 ;;
+	foreread) load "${options[@]:1}" ;;
+	foreread-warm) load && warm_up "$name" ;;
+	*) echo "unknown method $method" && exit 1 ;;
+	esac
+}
+
+counters() {
+	[[ ! -e $STATS ]] || awk '$2 { printf "\"%s\":%s\n", $1, $2 }' "$STATS" | paste -sd,
+}
+
+measure() {
+	local name=$1 method=$2 side before after times
+	storage_mount
+	prepare "$name" "$method"
+	read -ra before < <(storage_traffic)
+	workload_run "$ROOT" "$name" timed ${side:+-s "$side"} >/tmp/times 2>/tmp/errors ||
+		{ cat /tmp/errors && exit 1; }
+	settle
+	read -ra after < <(storage_traffic)
+	read -ra times </tmp/times
+	printf '{"storage":"%s","workload":"%s","method":"%s","ms":%d.%d,"cpu_ms":%d,' \
+		"$storage" "$name" "$method" $((times[0] / 1000)) $((times[0] % 1000 / 100)) \
+		$((times[1] / 1000))
+	printf '"bytes":%d,"requests":%d,"counters":{%s}}\n' \
+		$((after[0] - before[0])) $((after[1] - before[1])) "$(counters)"
+	[[ ! -d $SYSFS ]] || rmmod foreread
+	workload_restore "$ROOT"
+	storage_unmount
+}
+
+storage_create "$storage"
+for name; do
+	for method in "${methods[@]}"; do
+		measure "$name" "$method" >>/out/results.jsonl
+	done
+done

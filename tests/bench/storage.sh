@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# In the guest: put the workloads' tree (/dev/vdb) on slow storage at $ROOT.
+#
+# A storage is KIND-DELAY, such as ext4-1ms or nfs4-100us.  The delay is a
+# disk's latency, at 250 MiB/s, or a network's round trip.
+
+ROOT=/mnt/root
+
+microseconds() {
+	case $1 in
+	*ms) echo $((${1%ms} * 1000)) ;;
+	*) echo "${1%us}" ;;
+	esac
+}
+
+mount_tree() {
+	mkdir -p /mnt/tree
+	mountpoint -q /mnt/tree || mount /dev/vdb /mnt/tree
+}
+
+fill_disk() {
+	local size=$(($(blockdev --getsize64 /dev/vdb) >> 20))
+	case $KIND in
+	ext4 | overlay)
+		DISK=$(slow_disk slow "$size" "$1")
+		dd if=/dev/vdb of="$DISK" bs=4M iflag=direct oflag=direct status=none
+		;;
+	squashfs)
+		DISK=$(slow_disk slow "$size" "$1")
+		dd if=/dev/vdc of="$DISK" bs=4M iflag=direct oflag=direct status=none
+		;;
+	*)
+		DISK=$(slow_disk slow $((size * 2)) "$1")
+		"mkfs.$KIND" -q "$DISK" >/dev/null
+		mount_tree
+		mount "$DISK" $ROOT
+		cp -a /mnt/tree/. $ROOT
+		umount $ROOT
+		;;
+	esac
+}
+
+# The server's own cache stays warm, as a busy server's is: only the client is cold.
+start_server() {
+	mount_tree
+	network 0
+	case $KIND in
+	nfs*) serve_nfs /mnt/tree ;;
+	gluster)
+		mkdir -p /tmp/bricks
+		mount -t ext4 "$(mkfs.ext4 -qF "$(slow_disk bricks 2048 0 0)" && echo /dev/bricks)" \
+			/tmp/bricks
+		serve_gluster tree /tmp/bricks/{1,2,3}
+		mount -t glusterfs "$SERVER:tree" $ROOT
+		tar -C /mnt/tree -c "${GLUSTER_PARTS[@]}" | tar -C $ROOT -x
+		umount $ROOT
+		;;
+	esac
+	network "$1"
+}
+
+# storage_create STORAGE
+storage_create() {
+	KIND=${1%-*} DISK=''
+	mkdir -p $ROOT
+	case $KIND in
+	nfs3 | nfs4 | gluster) start_server "$(microseconds "${1#*-}")" ;;
+	*) fill_disk "$(microseconds "${1#*-}")" ;;
+	esac
+}
+
+mount_overlay() {
+	mkdir -p /mnt/lower /mnt/upper
+	mount -o ro "$DISK" /mnt/lower
+	mount -t tmpfs upper /mnt/upper
+	mkdir /mnt/upper/{files,work}
+	mount -t overlay -o lowerdir=/mnt/lower,upperdir=/mnt/upper/files,workdir=/mnt/upper/work \
+		overlay $ROOT
+}
+
+storage_mount() {
+	case $KIND in
+	overlay | squashfs) mount_overlay ;;
+	nfs3) mount -t nfs -o vers=3,nolock "$SERVER:/mnt/tree" $ROOT ;;
+	nfs4) mount -t nfs -o vers=4.2 "$SERVER:/mnt/tree" $ROOT ;;
+	gluster) mount -t glusterfs "$SERVER:tree" $ROOT ;;
+	*) mount "$DISK" $ROOT ;;
+	esac
+	mount -t proc proc $ROOT/proc
+	mount -t tmpfs tmp $ROOT/tmp
+	mount --bind /dev $ROOT/dev
+}
+
+storage_unmount() {
+	umount -R $ROOT
+	! mountpoint -q /mnt/lower || umount /mnt/upper /mnt/lower
+}
+
+# Prints the bytes and the requests that the storage has served so far.
+storage_traffic() {
+	if [[ $DISK ]]; then
+		awk '{ printf "%.0f %d\n", $3 * 512, $1 }' "/sys/block/${DISK##*/}/stat"
+	elif [[ $KIND == gluster ]]; then
+		cat /sys/class/net/lo/statistics/rx_{bytes,packets} | xargs
+	else
+		awk '/^io/ { bytes = $2 } /^rpc/ { calls = $2 } END { print bytes, calls }' \
+			/proc/net/rpc/nfsd
+	fi
+}

@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Helpers for scripts that run inside the guest.
+
+SYSFS=/sys/kernel/foreread
+STATS=/sys/kernel/debug/foreread/stats
+PARAMETERS=/sys/module/foreread/parameters
+export SYSFS STATS PARAMETERS
+
+# counter NAME...: the sum of those counters.
+counter() {
+	awk -v names=" $* " 'index(names, " " $1 " ") { sum += $2; found++ }
+		END { if (found != split(names, _)) exit 1; printf "%.0f\n", sum }' $STATS
+}
+
+# Wait until the module has no work left.
+settle() {
+	while [[ -e $STATS ]] && (($(counter queued))); do sleep 0.02; done
+}
+
+drop_caches() {
+	sync
+	echo 3 >/proc/sys/vm/drop_caches
+}
+
+# slow_disk NAME MEGABYTES MICROSECONDS [MIB_PER_SECOND]: prints the device.
+#
+# The disk lives in the guest's memory and in the guest's clock, so that it
+# is as slow in virtual time as in real time.
+slow_disk() {
+	local disk=/sys/kernel/config/nullb/$1 setting
+	[[ -d /sys/module/null_blk ]] || modprobe null_blk nr_devices=0
+	mountpoint -q /sys/kernel/config || mount -t configfs config /sys/kernel/config
+	mkdir "$disk"
+	for setting in size="$2" completion_nsec=$(($3 * 1000)) mbps="${4:-250}" \
+		memory_backed=1 blocksize=4096 irqmode=2 hw_queue_depth=64 power=1; do
+		echo "${setting#*=}" >"$disk/${setting%=*}"
+	done
+	if [[ -b /dev/$1 ]]; then echo "/dev/$1"; else echo "/dev/nullb$(<"$disk/index")"; fi
+}
+
+remove_disk() {
+	echo 0 >"/sys/kernel/config/nullb/$1/power"
+	rmdir "/sys/kernel/config/nullb/$1"
+}
+
+# bytes_read DEVICE
+bytes_read() {
+	awk '{ printf "%.0f\n", $3 * 512 }' "/sys/block/${1##*/}/stat"
+}
+
+# Servers and their clients meet on the loopback device, under this name.
+SERVER=server
+
+# network MICROSECONDS: the round trip to $SERVER.
+network() {
+	if ! grep -qw $SERVER /etc/hosts 2>/dev/null; then
+		# GlusterFS refuses 127.0.0.0/8.  The guest has no way out, whatever the address.
+		ip address add 192.0.2.1/32 dev lo
+		printf '127.0.0.1 localhost\n192.0.2.1 %s\n' $SERVER >>/etc/hosts
+		hostname $SERVER
+	fi
+	tc qdisc replace dev lo root netem delay $(($1 / 2))us limit 100000
+}
+
+# serve_nfs FOLDER: exports it as $SERVER:FOLDER.
+serve_nfs() {
+	if ! mountpoint -q /proc/fs/nfsd; then
+		modprobe nfsd 2>/dev/null || true
+		mount -t nfsd nfsd /proc/fs/nfsd
+		mkdir -p /run/rpcbind
+		rpcbind
+		rpc.mountd
+		rpc.nfsd --grace-time 10 16
+		echo Y >/proc/fs/nfsd/v4_end_grace
+	fi
+	exportfs -o "rw,async,no_root_squash,no_subtree_check,fsid=$((RANDOM + 1))" "$SERVER:$1"
+}
+
+# serve_gluster VOLUME BRICK...: a distributed volume, as $SERVER:VOLUME.
+serve_gluster() {
+	local volume=$1
+	shift
+	modprobe fuse 2>/dev/null || true
+	pidof -q glusterd || glusterd
+	gluster --mode=script volume create "$volume" "${@/#/$SERVER:}" force >/dev/null
+	gluster --mode=script volume start "$volume" >/dev/null
+}
