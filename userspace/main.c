@@ -16,6 +16,8 @@ static const struct verb {
 	{ "train", fr_cmd_train, "learn a model from traces" },
 	{ "load", fr_cmd_load, "put a model in use" },
 	{ "status", fr_cmd_status, "show whether foreread is helping" },
+	{ "eval", fr_cmd_eval, "measure how well a model predicts traces" },
+	{ "inspect", fr_cmd_inspect, "show what a trace or a model holds" },
 };
 
 static int help(void)
