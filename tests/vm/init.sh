@@ -15,6 +15,8 @@ ln -s fd/1 /dev/stdout
 ln -s fd/2 /dev/stderr
 echo +memory +io >/sys/fs/cgroup/cgroup.subtree_control
 ip link set lo up
+# At new addresses QEMU translates every program anew, which takes five times as long.
+echo 0 >/proc/sys/kernel/randomize_va_space
 # The checkout may be closed to the other users that tests run as.
 cp /foreread/build/guest/bin/* /usr/local/bin
 stty -F /dev/ttyS1 -onlcr
