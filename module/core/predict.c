@@ -84,7 +84,7 @@ static bool offer_file(struct fr_predictor *predictor, u32 file, u32 distance, s
  * A far successor will be scored again, with more known, before it is needed.
  * So waiting is free, and only a surer one is worth fetching now.
  */
-#define FAR_STEP	(1 << FR_LOGIT_BITS)
+#define FAR_STEP (2 << FR_LOGIT_BITS)
 
 static s32 bar(struct fr_outlook outlook, u32 distance)
 {

@@ -9,7 +9,7 @@
 #define FR_PROCESSES	1024
 #define FR_LINEAGE	8
 /* Nothing is fetched from more than this many windows away. */
-#define FR_FAR_WINDOWS	4
+#define FR_FAR_WINDOWS	6
 
 /* How far to look, and how sure to be. */
 struct fr_outlook {

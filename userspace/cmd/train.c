@@ -107,7 +107,7 @@ int fr_cmd_train(int argc, char **argv)
 		{ "epochs", 0, 0, G_OPTION_ARG_INT, &request.epochs,
 		  "Passes over the traces (default 16)", "N" },
 		{ "window", 0, 0, G_OPTION_ARG_INT, &request.window,
-		  "Files to look ahead (default 32; 350 for the paper's model)", "N" },
+		  "Files to look ahead (default 24; 350 for the paper's model)", "N" },
 		{ "preset", 0, 0, G_OPTION_ARG_STRING, &request.preset,
 		  "'default', or 'paper' for the model of Chen et al.", "NAME" },
 		{ "walk", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.walk,

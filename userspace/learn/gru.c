@@ -13,14 +13,14 @@
 #define GATE_RATE	0.003F
 #define DECAY		0.01F
 #define SMOOTHING	0.02F
-#define NEGATIVES	8
+#define NEGATIVES	3
 /* Many runs of the same files teach no more after this many steps for each. */
 #define MAX_VISITS	6
 
 /* In a real cache some files are there already, and runs start amid others. */
 #define DROPOUT		0.10
 #define RESET		0.01
-#define SWAP		0.01
+#define SWAP		0.03
 
 #define NONE U32_MAX
 

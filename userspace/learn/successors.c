@@ -6,8 +6,11 @@
 /* Imagined runs for and against, so that one real run does not make a certainty. */
 #define PRIOR_FOR	0.5
 #define PRIOR_AGAINST	0.25
+/* What only ever followed in another process may just have been running alongside. */
+#define OTHER_AGAINST	1.0
+#define OTHER_PENALTY	1.5
 /* Below this, no GRU can lift a successor over the threshold. */
-#define MIN_LOGIT	(-3.0)
+#define MIN_LOGIT	(-3.5)
 
 /* Small models can afford every link, and the largest stay near 300 bytes a file. */
 #define LINKS_IN_ALL	800000
@@ -50,17 +53,26 @@ static GArray *gather(const struct fr_corpus *corpus, u32 file, u32 horizon)
  */
 static double logit_of(const struct fr_corpus *corpus, u32 file, u32 next)
 {
-	double followed = PRIOR_FOR, absent = PRIOR_AGAINST;
+	double followed = PRIOR_FOR, absent = 0;
+	bool same_process = false;
 	u32 count;
 	const struct fr_occurrence *seen = fr_corpus_recent(corpus, file, &count);
 
 	for (; count--; seen++) {
-		u32 position = fr_corpus_position(corpus, fr_corpus_run(corpus, seen->run), next);
+		const struct fr_run *run = fr_corpus_run(corpus, seen->run);
+		u32 position = fr_corpus_position(corpus, run, next);
 
-		absent += position == U32_MAX;
-		followed += position != U32_MAX && position > seen->position;
+		if (position == U32_MAX) {
+			absent++;
+		} else if (position > seen->position) {
+			followed++;
+			same_process |= fr_run_touch(run, position)->process ==
+					fr_run_touch(run, seen->position)->process;
+		}
 	}
-	return log(followed / absent);
+	if (same_process)
+		return log(followed / (absent + PRIOR_AGAINST));
+	return log(followed / (absent + OTHER_AGAINST)) - OTHER_PENALTY;
 }
 
 static int by_file(const void *a, const void *b)

@@ -4,14 +4,16 @@
 #include "core/predict.h"
 #include "learn/table.h"
 
-#define MAX_HISTORY (128 * 1024)
+#define MAX_HISTORY	(128 * 1024)
+/* A probability of 0.65. */
+#define THRESHOLD	160
 
 struct fr_settings fr_default_settings(bool paper)
 {
 	return (struct fr_settings){
 		.seed = 1,
 		.epochs = 16,
-		.window = paper ? 350 : 32,
+		.window = paper ? 350 : 24,
 		.paper = paper,
 		.skipgram = true,
 	};
@@ -67,6 +69,7 @@ bool fr_train(const struct fr_corpus *corpus, const struct fr_settings *settings
 	draft->header.window = settings->window;
 	draft->header.flags = settings->paper ? FR_MODEL_COMPONENTS_ONLY : 0;
 	draft->header.table_share = settings->paper ? 0 : 128;
+	draft->header.threshold = settings->paper ? 0 : THRESHOLD;
 	add_files(draft, corpus, settings->paper ? settings->window :
 		  MIN(settings->window * FR_FAR_WINDOWS, FR_MAX_SUCCESSORS));
 	add_history(draft->sections[FR_SECTION_HISTORY], corpus);

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "../core/predict.h"
+#include "../core/sibling.h"
+#include "fixture.h"
+
+struct bench {
+	struct fr_fixture *fixture;
+	struct fr_model model;
+	struct fr_predictor predictor;
+	struct fr_touch touch;
+	u32 room;
+	/* Of the last touch. */
+	u32 guesses[FR_GUESS_SIBLINGS + 1];
+	char last[64];
+};
+
+static struct bench *bench_new(struct kunit *test)
+{
+	struct bench *bench = kunit_kzalloc(test, sizeof(*bench), GFP_KERNEL);
+
+	KUNIT_ASSERT_NOT_NULL(test, bench);
+	bench->fixture = fr_fixture_new(test);
+	KUNIT_ASSERT_NULL(test, fr_fixture_open(bench->fixture, &bench->model));
+	bench->predictor.model = &bench->model;
+	bench->predictor.engine = fr_engine_best();
+	bench->predictor.table_share = 128;
+	bench->touch.lineage[0] = 1;
+	bench->room = U32_MAX;
+	return bench;
+}
+
+static bool take(const struct fr_guess *guess, void *data)
+{
+	struct bench *bench = data;
+
+	if (!bench->room)
+		return false;
+	bench->room--;
+	bench->guesses[guess->kind]++;
+	snprintf(bench->last, sizeof(bench->last), "%.*s", (int)guess->path.length, guess->path.text);
+	return true;
+}
+
+/* Returns how many files were guessed. */
+static u32 touch(struct bench *bench, const char *tree, u32 id, bool missed)
+{
+	char name[64];
+
+	snprintf(name, sizeof(name), "%s/lib/%03u.c", tree, id);
+	bench->touch.path = fr_name_of(name);
+	bench->touch.missed = missed;
+	memset(bench->guesses, 0, sizeof(bench->guesses));
+	fr_predict(&bench->predictor, &bench->touch, fr_model_outlook(&bench->model), take, bench);
+	bench->touch.path = fr_name_of("");
+	return bench->guesses[FR_GUESS_FILE];
+}
+
+static void keeps_one_window_ahead(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	/* The first file is large, so the rest of it is worth fetching too. */
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 0, true), 1 + FR_CHAIN_WINDOW);
+	KUNIT_EXPECT_EQ(test, bench->guesses[FR_GUESS_DIR], 1);
+	for (u32 id = 1; id < FR_CHAIN; id++)
+		KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, id, false),
+				id + FR_CHAIN_WINDOW < FR_CHAIN);
+}
+
+static void starts_over_when_the_cache_was_emptied(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 10, true), FR_CHAIN_WINDOW);
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 10, true), FR_CHAIN_WINDOW);
+	/* A file that was only just asked for is late; one asked for long ago has gone. */
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 11, true), 1);
+	bench->touch.now += 5000;
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 12, true), FR_CHAIN_WINDOW);
+}
+
+static void keeps_domains_apart(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	touch(bench, FR_CHAIN_DIR, 10, true);
+	bench->touch.domain++;
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 11, true), FR_CHAIN_WINDOW);
+}
+
+static void repeats_what_found_no_room(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	bench->room = 3;
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 10, true), 3);
+	bench->room = U32_MAX;
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 11, false), FR_CHAIN_WINDOW - 2);
+}
+
+static void a_child_starts_from_its_parents_state(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+	const struct fr_process *processes = bench->predictor.processes;
+
+	/* The first unit then moves half way to 1 at each step. */
+	bench->fixture->network.gate[FR_GATE_CANDIDATE].bias[0] = S32_MAX;
+	touch(bench, FR_CHAIN_DIR, 10, true);
+	bench->touch.lineage[0] = 2;
+	touch(bench, FR_CHAIN_DIR, 11, false);
+	memcpy(bench->touch.lineage, (u64[]){ 3, 4, 1 }, 3 * sizeof(u64));
+	touch(bench, FR_CHAIN_DIR, 12, false);
+
+	KUNIT_EXPECT_EQ(test, (processes[1].state.h[0] + 8) / 64, FR_STATE_MAX / 2 / 64);
+	KUNIT_EXPECT_EQ(test, processes[2].state.h[0], processes[1].state.h[0]);
+	KUNIT_EXPECT_EQ(test, (processes[3].state.h[0] + 8) / 64, FR_STATE_MAX * 3 / 4 / 64);
+}
+
+static void the_gru_can_overrule_the_table(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	bench->fixture->files[12].bias = -(4 << FR_LOGIT_BITS);
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 10, true), FR_CHAIN_WINDOW - 1);
+	bench->predictor.table_share = 256;
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 10, true), FR_CHAIN_WINDOW);
+}
+
+static void follows_a_moved_tree_on_the_second_sign(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	KUNIT_EXPECT_EQ(test, touch(bench, "/home/copy", 10, true), 0);
+	KUNIT_EXPECT_EQ(test, touch(bench, "/home/copy", 11, true), FR_CHAIN_WINDOW);
+	KUNIT_EXPECT_STREQ(test, bench->last, "/home/copy/lib/019.c");
+	KUNIT_EXPECT_EQ(test, touch(bench, "/home/copy", 12, false), 1);
+
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 12, true), FR_CHAIN_WINDOW);
+	KUNIT_EXPECT_STREQ(test, bench->last, FR_CHAIN_DIR "/lib/020.c");
+}
+
+static void scans_as_unknown_touches_double(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	for (u32 n = 1; n <= 9; n++) {
+		touch(bench, "/new", 500 + n, true);
+		KUNIT_EXPECT_EQ(test, bench->guesses[FR_GUESS_SIBLINGS],
+				n == 1 || n == 2 || n == 4 || n == 8);
+	}
+}
+
+static void untrained_siblings_follow_their_kind(struct kunit *test)
+{
+	const struct fr_model *model = &bench_new(test)->model;
+	struct fr_scan scan = { fr_name_of("/new/a.c"), 1, 20 };
+
+	KUNIT_EXPECT_GT(test, fr_sibling_logit(model, &scan, fr_name_of("b.c")), 0);
+	KUNIT_EXPECT_LT(test, fr_sibling_logit(model, &scan, fr_name_of("README")), 0);
+	scan.entries = 2000;
+	KUNIT_EXPECT_LT(test, fr_sibling_logit(model, &scan, fr_name_of("b.c")), 0);
+	scan.touches = 16;
+	KUNIT_EXPECT_GT(test, fr_sibling_logit(model, &scan, fr_name_of("b.c")), 0);
+}
+
+static struct kunit_case cases[] = {
+	KUNIT_CASE(keeps_one_window_ahead),
+	KUNIT_CASE(starts_over_when_the_cache_was_emptied),
+	KUNIT_CASE(keeps_domains_apart),
+	KUNIT_CASE(repeats_what_found_no_room),
+	KUNIT_CASE(a_child_starts_from_its_parents_state),
+	KUNIT_CASE(the_gru_can_overrule_the_table),
+	KUNIT_CASE(follows_a_moved_tree_on_the_second_sign),
+	KUNIT_CASE(scans_as_unknown_touches_double),
+	KUNIT_CASE(untrained_siblings_follow_their_kind),
+	{}
+};
+
+static struct kunit_suite suite = { .name = "foreread-predict", .test_cases = cases };
+
+kunit_test_suite(suite);

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The input is a model without its network, which is far too large to mutate.
+ * The gates repeat the header's reserved bytes.  Size and checksum are mended.
+ */
+#include <glib.h>
+
+#include "core/predict.h"
+#include "core/sibling.h"
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
+
+static bool take(const struct fr_guess *guess, void *data)
+{
+	const struct fr_model *model = data;
+	const struct fr_scan scan = { guess->path, guess->touches, guess->distance };
+	volatile u64 sum = fr_name_hash(guess->path, 0);
+
+	g_assert(guess->path.length < FR_NAME_MAX);
+	if (guess->kind == FR_GUESS_SIBLINGS) {
+		sum += fr_model_has_dir(model, guess->path) + fr_sibling_logit(model, &scan, guess->path);
+		return true;
+	}
+	for (u32 i = model->files[guess->file].extents; i < model->files[guess->file + 1].extents; i++)
+		sum += model->extents[i].count;
+	return sum % 8;
+}
+
+static void predict(const struct fr_model *model)
+{
+	static struct fr_predictor predictor;
+
+	predictor.model = model;
+	predictor.table_share = model->header->table_share;
+	memset(predictor.processes, 0, 4 * sizeof(*predictor.processes));
+	fr_notes_forget(&predictor.notes, 0);
+	for (u32 i = 0; i < MIN(model->nr_files * 3, 48); i++) {
+		const char *recorded = fr_model_name(model, i % model->nr_files).text;
+		g_autofree char *moved = g_strconcat("/moved", recorded, NULL);
+		struct fr_touch touch = { fr_name_of(i / 4 % 2 ? moved : recorded),
+					  .lineage = { 1 + i % 3, 1 }, .now = i * 300, .missed = i % 2 };
+
+		touch.path.length = MIN(touch.path.length, FR_NAME_MAX - 1);
+		predictor.engine = i % 2 ? fr_engine_best() : &fr_engine_portable;
+		fr_predict(&predictor, &touch, fr_model_outlook(model), take, (void *)model);
+	}
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	const size_t whole = size + sizeof(struct fr_network);
+	g_autofree struct fr_model_header *header = NULL;
+	struct fr_network *network;
+	struct fr_model model;
+	u64 names;
+
+	if (size < sizeof(*header))
+		return 0;
+	header = g_malloc0(whole);
+	network = (void *)(header + 1);
+	memcpy(header, data, sizeof(*header));
+	memcpy(network + 1, data + sizeof(*header), size - sizeof(*header));
+	for (size_t i = 0; i < sizeof(network->gate); i += 64)
+		memcpy((char *)network->gate + i, header->reserved, sizeof(header->reserved));
+	memset(network->embedding, header->reserved[0], sizeof(network->embedding));
+
+	names = fr_model_offset(header, FR_SECTION_NAMES);
+	if (names <= whole)
+		header->count[FR_SECTION_NAMES] = whole - names;
+	header->size = whole;
+	header->checksum = fr_model_checksum(header, whole);
+	if (!fr_model_open(&model, header, whole))
+		predict(&model);
+	return 0;
+}
