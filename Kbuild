@@ -8,6 +8,10 @@ module-y := actor.o debugfs.o engine.o fetch.o folios.o job.o ledger.o listing.o
 module-y += memory.o params.o pipeline.o probe.o queue.o quiesce.o quota.o record.o stats.o
 module-y += store.o sysfs.o trace.o walk.o
 
+ifdef FR_KUNIT
+module-y += $(patsubst $(src)/module/%.c,%.o,$(wildcard $(src)/module/tests/*.c))
+endif
+
 foreread-y := $(addprefix module/,$(module-y) $(addprefix core/,$(core-y)))
 
 ccflags-y := -I$(src) -DFR_VERSION='"$(FR_VERSION)"' -D'pr_fmt(text)=KBUILD_MODNAME ": " text'

@@ -27,7 +27,7 @@ PACKAGES := glib-2.0 json-c libxxhash libzstd openblas
 CFLAGS ?= -O2 -g
 FR_CPPFLAGS = -D_GNU_SOURCE -DFR_VERSION='"$(VERSION)"' -I. -Imodule -Iuserspace \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-FR_CFLAGS := -std=gnu11 -fno-math-errno -ftree-vectorize -fvect-cost-model=dynamic \
+FR_CFLAGS := -std=gnu11 -fno-math-errno -ftree-vectorize \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes \
 	-Wno-missing-field-initializers -Wno-unused-parameter
 FR_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
@@ -52,10 +52,12 @@ $(BUILD)/$1/libforeread.a: $(call objects,$1,$(LIBRARY))
 $(BUILD)/$1/foreread: $(call objects,$1,$(COMMAND)) $(BUILD)/$1/libforeread.a
 	$2 $$(LDFLAGS) -o $$@ $$^ $$(FR_LIBS)
 
--include $(patsubst %.c,$(BUILD)/$1/%.d,$(LIBRARY) $(COMMAND))
+-include $(wildcard $(BUILD)/$1/*/*.d $(BUILD)/$1/*/*/*.d)
 endef
 
 %_avx2.o: FILE_CFLAGS = -mavx2
+# As the kernel builds it, so that what is timed here is what runs there.
+%_portable.o: FILE_CFLAGS = -mgeneral-regs-only
 
 $(eval $(call flavour,release,$$(CC) $$(CFLAGS)))
 

@@ -14,4 +14,46 @@ $(GUEST_BIN)/%: $(BUILD)/release/tests/tools/%.o $(BUILD)/release/libforeread.a
 	@mkdir -p $(@D)
 	$(CC) -o $@ $^ -Wl,--as-needed $(FR_LIBS)
 
-.PHONY: guest-tools
+# Unit tests and fuzzers.  The core's KUnit suites run here too, on cmocka.
+SANITIZE := -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -Iuserspace/tests
+$(eval $(call flavour,sanitized,$$(CC) $$(SANITIZE)))
+$(eval $(call flavour,fuzz,clang $$(SANITIZE) -fsanitize=fuzzer-no-link))
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/sanitized/%,$(wildcard */tests/*_test.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/fuzz/%,$(wildcard userspace/tests/fuzz_*.c))
+
+$(UNIT_TESTS): %: %.o $(addprefix $(BUILD)/sanitized/,module/tests/fixture.o libforeread.a)
+	$(CC) $(SANITIZE) -o $@ $^ $(FR_LIBS) -lcmocka
+
+$(FUZZERS): %: %.o $(BUILD)/fuzz/libforeread.a
+	clang $(SANITIZE) -fsanitize=fuzzer -o $@ $^ $(FR_LIBS)
+
+host-tests: $(UNIT_TESTS) $(FUZZERS) $(BUILD)/sanitized/foreread
+
+tidy-flags:
+	@echo '$(subst ',,$(FR_CPPFLAGS)) $(FR_CFLAGS) -Iuserspace/tests'
+
+# Each of these installs what it needs.
+host:
+	@tests/vm/host.sh
+
+test: host
+	@tests/run.sh $(ONLY)
+
+lint: host
+	@tests/run.sh lint
+
+fuzz: host
+	@$(MAKE) -s host-tests
+	tests/fuzz.sh -max_total_time=$(or $(SECONDS),600)
+
+stress: host
+	tests/vm/run.sh -k debug -c 4 -t 7200 tests/vm/stress.sh $(or $(SECONDS),1800)
+
+demo: host
+	@tests/bench/demo.sh
+
+bench: host
+	@tests/bench/run.sh $(CELLS)
+
+.PHONY: guest-tools host-tests tidy-flags host test lint fuzz stress demo bench

@@ -6,8 +6,8 @@
 #include "../core/gru.h"
 #include "fixture.h"
 
-#define USUAL_DIGEST	0x0ULL
-#define EXTREME_DIGEST	0x1ULL
+#define USUAL_DIGEST	0x468b1e99f3602ccaULL
+#define EXTREME_DIGEST	0x114a908e4702be96ULL
 #define CANDIDATES	37
 
 static s16 within(u64 *seed, s32 limit)
