@@ -17,9 +17,10 @@ static void note_line(const struct fr_follower *follower, __u64 *first)
 /* A longer name can never be recorded, and would let a chain of chdirs grow without end. */
 static void set_name(char **field, const char *name)
 {
-	g_autofree char *old = *field;
+	char *old = *field;
 
 	*field = name && strlen(name) < FR_NAME_MAX ? g_strdup(name) : NULL;
+	g_free(old);
 }
 
 static __u64 emit(struct fr_follower *follower, enum fr_record_type type, const char *name)

@@ -1,0 +1,105 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# run.sh [STAGE...]: run those stages, or all, and count their results.
+#
+# Each stage prints TAP into build/test/STAGE.log.  The debug kernel takes long
+# to build and to run, so its stages go side by side with the others.
+# shellcheck source=tests/vm/lib.sh
+. "$(dirname "$0")/vm/lib.sh"
+cd "$TOP"
+unset MAKEFLAGS
+
+LOGS=build/test
+FAST=(lint unit cli fuzz stock-6.12 stock-6.1)
+SLOW=(kunit debug stress)
+
+# check NAME COMMAND...: one result.
+check() {
+	local name=$1
+	shift
+	if "$@" 2>&1 | sed 's/^/# /'; then echo "ok - $name"; else echo "not ok - $name"; fi
+}
+
+host_tests() { flock build/lock make -s -j"$(nproc)" host-tests; }
+
+stage_lint() {
+	for linter in checkpatch shellcheck clang-tidy types; do
+		check $linter tests/lint.sh $linter
+	done
+}
+
+stage_unit() {
+	host_tests
+	for source in */tests/*_test.c; do
+		CMOCKA_MESSAGE_OUTPUT=TAP "build/sanitized/${source%.c}" || echo "not ok - $source"
+	done
+}
+
+stage_cli() {
+	host_tests
+	FOREREAD=$TOP/build/sanitized/foreread bats --tap tests/cli
+}
+
+stage_fuzz() {
+	host_tests
+	check "seeded fuzzing" tests/fuzz.sh -seed=1 -runs=10000
+}
+
+scenarios() { tests/vm/run.sh -k "$1" bats --tap tests/scenarios; }
+
+stock() {
+	scenarios "$1"
+	check "real programs on $1" tests/bench/demo.sh --quick "$1"
+}
+
+stage_stock-6.1() { stock 6.1; }
+stage_stock-6.12() { stock 6.12; }
+stage_debug() { scenarios debug; }
+
+stage_kunit() {
+	local linux
+	linux=$(tests/vm/kernel.sh debug)
+	make -s KDIR="$linux/build" MODULE_DIR=build/module/kunit FR_KUNIT=y module-tree
+	tests/vm/run.sh -k debug sh -c 'insmod build/module/kunit/foreread.ko &&
+		sed -n "s/^ *\(\(not \)\?ok [0-9]* [a-z_0-9]*$\)/\1/p" /sys/kernel/debug/kunit/*/results'
+}
+
+stage_stress() { check "stress" tests/vm/run.sh -k debug -c 4 tests/vm/stress.sh 45; }
+
+count() { cat "${@:2}" | grep -cE "$1" || true; }
+
+run_stages() {
+	local stage log start status
+	for stage; do
+		log=$LOGS/$stage.log start=$SECONDS
+		# In the background, because "set -e" has no force inside a condition.
+		"stage_$stage" >"$log" 2>&1 </dev/null &
+		status=0
+		wait $! || status=$?
+		if ! grep -q '^not ok' "$log" && { ((status)) || ! grep -q '^ok' "$log"; }; then
+			echo "not ok - $stage broke off" >>"$log"
+		fi
+		! grep -q '^not ok' "$log" || grep -v '^ok' "$log" | tail -n 150
+		echo "$stage: $(count '^ok' "$log") ok, $(count '^not ok' "$log") not ok," \
+			"$((SECONDS - start)) s"
+	done
+}
+
+for stage; do
+	[[ $(type -t "stage_$stage") ]] || die "the stages are: ${FAST[*]} ${SLOW[*]}"
+done
+rm -rf $LOGS
+mkdir -p $LOGS
+if (($#)); then
+	run_stages "$@"
+else
+	run_stages "${SLOW[@]}" &
+	run_stages "${FAST[@]}"
+	wait $!
+fi
+
+skipped=$(count '^ok.*# (skip|SKIP)' $LOGS/*.log)
+failed=$(count '^not ok' $LOGS/*.log)
+((!skipped)) || echo "$skipped skipped, where a kernel cannot show them or another does"
+echo "$(($(count '^ok' $LOGS/*.log) - skipped)) passed, $failed failed"
+((!failed))
