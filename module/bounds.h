@@ -29,6 +29,17 @@
 #define FR_FILE_MAX_PAGES	(SZ_64M >> PAGE_SHIFT)
 #define FR_BATCH_PAGES		(SZ_1M >> PAGE_SHIFT)
 
+/* The table of streams.  One file's streams share a bucket. */
+#define FR_STREAM_BUCKETS	32
+#define FR_STREAM_WAYS		32
+#define FR_STREAM_PROGRAMS	512
+/* The largest window, whatever stream_max says. */
+#define FR_STREAM_MAX_PAGES	(SZ_64M >> PAGE_SHIFT)
+/* A stream that reaches no window for this long gives its budget back. */
+#define FR_STREAM_IDLE		(2 * HZ)
+/* Deep windows being submitted at once; one more is left to the kernel. */
+#define FR_MAX_STEERED		256
+
 #define FR_WALK_MAX_STEPS	8192
 #define FR_LISTING_BYTES	SZ_64K
 

@@ -8,6 +8,8 @@
 #include "quota.h"
 #include "record.h"
 #include "stats.h"
+#include "steer.h"
+#include "stream.h"
 #include "trace.h"
 
 static struct dentry *folder;
@@ -18,6 +20,8 @@ static int stats_show(struct seq_file *out, void *unused)
 	seq_printf(out, "opens_missed %lu\n", fr_probe_missed());
 	seq_printf(out, "queued %lu\n", fr_quota_held(FR_EVENTS) + fr_quota_held(FR_JOBS));
 	seq_printf(out, "files_pending %lu\n", fr_quota_held(FR_ENTRIES));
+	seq_printf(out, "streams_active %lu\n", fr_streams_active());
+	seq_printf(out, "stream_windows_missed %lu\n", fr_steer_missed());
 	seq_printf(out, "budget_held %lu\n", fr_quota_held(FR_PAGES) << PAGE_SHIFT);
 	seq_printf(out, "budget_limit %lu\n", fr_budget_limit() << PAGE_SHIFT);
 	return 0;

@@ -11,7 +11,9 @@
 #include "queue.h"
 #include "quiesce.h"
 #include "record.h"
+#include "steer.h"
 #include "store.h"
+#include "stream.h"
 #include "sysfs.h"
 
 /* Each part is called only by those below it, so they can stop in reverse. */
@@ -25,6 +27,8 @@ static const struct part {
 	{ fr_quiesce_init, fr_quiesce_exit },
 	{ fr_probe_init, fr_probe_exit },
 	{ fr_record_init, fr_record_exit },
+	{ fr_stream_init, fr_stream_exit },
+	{ fr_steer_init, fr_steer_exit },
 	{ fr_debugfs_init, fr_debugfs_exit },
 	{ fr_sysfs_init, fr_sysfs_exit },
 };

@@ -14,8 +14,10 @@ struct fr_params fr_params __read_mostly = {
 	.replace = true,
 	.adapt = true,
 	.gru = true,
+	.amba = true,
 	.workers = 32,
 	.budget = SZ_1G >> PAGE_SHIFT,
+	.stream_max = SZ_16M >> PAGE_SHIFT,
 };
 
 /* A size such as "64M", kept in pages. */
@@ -71,3 +73,7 @@ module_param_cb(workers, &workers_ops, &fr_params.workers, 0644);
 MODULE_PARM_DESC(workers, "fetches under way at once, 1 to 64 (default: 32)");
 module_param_cb(budget, &size_ops, &fr_params.budget, 0644);
 MODULE_PARM_DESC(budget, "most memory in pages fetched and not yet used (default: 1G)");
+module_param_named(amba, fr_params.amba, bool, 0644);
+MODULE_PARM_DESC(amba, "read further ahead of sequential readers (default: Y)");
+module_param_cb(stream_max, &size_ops, &fr_params.stream_max, 0644);
+MODULE_PARM_DESC(stream_max, "a stream's largest window, up to 64M; it holds two (default: 16M)");

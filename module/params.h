@@ -12,9 +12,11 @@ struct fr_params {
 	bool replace;
 	bool adapt;
 	bool gru;
+	bool amba;
 	unsigned int window;
 	unsigned int workers;
 	unsigned long budget;	/* pages */
+	unsigned long stream_max;	/* pages */
 };
 
 extern struct fr_params fr_params;

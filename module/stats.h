@@ -20,6 +20,8 @@ struct seq_file;
 	X(refused_type) X(refused_filesystem) X(refused_lease)	\
 	X(refused_budget) X(refused_queue) X(refused_stale)	\
 	X(refused_stuck) X(refused_too_large) X(refused_error)	\
+	X(streams) X(stream_backoffs) X(stream_bytes_ahead)	\
+	X(stream_bytes_used) X(stream_bytes_wasted)		\
 	X(umounts_delayed) X(models_loaded) X(models_refused)
 
 #define FR_STAT_MEMBER(name) u64 name;

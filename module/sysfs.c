@@ -6,6 +6,7 @@
 #include "pipeline.h"
 #include "probe.h"
 #include "queue.h"
+#include "steer.h"
 #include "store.h"
 #include "sysfs.h"
 
@@ -22,7 +23,7 @@ static int apply(void)
 	mutex_lock(&lock);
 	loaded = fr_store_get();
 	enabled = READ_ONCE(fr_params.enabled);
-	error = fr_probe_listen(FR_PREDICTING, enabled && loaded);
+	error = fr_probe_listen(FR_PREDICTING, enabled && loaded) ?: fr_steer_switch(enabled);
 	if (!enabled)
 		fr_queue_cancel();
 	fr_store_put(loaded);
