@@ -1,19 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdio.h>
+#include <unistd.h>
 
 #include "cmd/cmd.h"
-#include "kernel/module.h"
+#include "status/status.h"
+
+#define WATCH_SECONDS	2
+#define CLEAR_SCREEN	"\033[H\033[J"
+
+static struct fr_status read_or_die(void)
+{
+	struct fr_status status;
+	GError *error = NULL;
+
+	if (!fr_status_read(&status, &error))
+		fr_die("%s", error->message);
+	return status;
+}
+
+static void show(bool json, const struct fr_status *status)
+{
+	if (json) {
+		fr_status_print_json(status);
+		return;
+	}
+	printf("%s", isatty(STDOUT_FILENO) ? CLEAR_SCREEN : "\n");
+	fr_status_print(status);
+	printf("\nCounted since this watch began; every %d s.\n", WATCH_SECONDS);
+}
+
+static void watch(bool json, const struct fr_status *start)
+{
+	do {
+		struct fr_status status = read_or_die();
+
+		fr_status_subtract(&status, start);
+		show(json, &status);
+		fr_status_clear(&status);
+	} while (!fflush(stdout) && !sleep(WATCH_SECONDS));
+}
 
 int fr_cmd_status(int argc, char **argv)
 {
-	static const struct fr_syntax syntax = { "", "Show the module's counters." };
-	g_autoptr(GError) error = NULL;
-	g_autofree char *stats = NULL;
+	static gboolean watching, json, prometheus;
+	static const GOptionEntry options[] = {
+		{ "watch", 'w', 0, G_OPTION_ARG_NONE, &watching,
+		  "Count from now on, and show that every 2 seconds" },
+		{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one line of JSON" },
+		{ "prometheus", 0, 0, G_OPTION_ARG_NONE, &prometheus,
+		  "Print metrics for node_exporter's textfile collector" },
+		{}
+	};
+	static const struct fr_syntax syntax = {
+		"", "Show whether foreread has helped since the module was loaded, or else why not.",
+		options,
+	};
+	struct fr_status status;
 
 	fr_parse(&syntax, argc, argv);
-	stats = fr_module_read(FR_DEBUGFS "/stats", &error);
-	if (!stats)
-		fr_die("%s", error->message);
-	puts(stats);
+	if (prometheus && (json || watching))
+		fr_usage_error("--prometheus goes with neither --json nor --watch");
+	status = read_or_die();
+	if (watching)
+		watch(json, &status);
+	else if (json)
+		fr_status_print_json(&status);
+	else if (prometheus)
+		fr_status_print_prometheus(&status);
+	else
+		fr_status_print(&status);
+	fr_status_clear(&status);
 	return 0;
 }

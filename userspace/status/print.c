@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <json.h>
+#include <stdio.h>
+
+#include "status/status.h"
+
+#define COUNT(name)	fr_status_get(status, #name)
+#define LABEL		"%-11s"
+#define COLUMNS		80
+
+static char *format_value(const struct fr_counter *counter)
+{
+	if (strstr(counter->name, "bytes") || g_str_has_prefix(counter->name, "budget"))
+		return g_strdup_printf("%.1f MB", (double)counter->value / 1e6);
+	return g_strdup_printf("%llu", counter->value);
+}
+
+static void print_outcome(const struct fr_status *status, const char *label, const char *outcome)
+{
+	g_autofree char *files = g_strconcat("files_", outcome, NULL);
+	g_autofree char *name = g_strconcat("bytes_", outcome, NULL);
+	const struct fr_counter bytes = { name, fr_status_get(status, name) };
+	const u64 settled = COUNT(bytes_used) + COUNT(bytes_late) + COUNT(bytes_wasted);
+	g_autofree char *size = format_value(&bytes);
+
+	printf(LABEL "%8llu files %12s", label, fr_status_get(status, files), size);
+	if (settled && *label == ' ')
+		printf(" %4.0f%%", 100.0 * (double)bytes.value / (double)settled);
+	printf("\n");
+}
+
+/* Each counter goes under the first of these that it starts with. */
+static const struct group {
+	const char *prefix;
+	const char *label;	/* NULL if it has a line of its own */
+	bool strip;
+} groups[] = {
+	{ "files_fetched" }, { "files_used" }, { "files_late" }, { "files_wasted" },
+	{ "bytes_fetched" }, { "bytes_used" }, { "bytes_late" }, { "bytes_wasted" },
+	{ "inference_steps" }, { "inference_ns" },
+	{ "stream", "Streams" },
+	{ "refused_", "Refused", true },
+	{ "budget_", "Budget", true },
+	{ "", "Other" },
+};
+
+static const struct group *group_of(const char *name)
+{
+	const struct group *group = groups;
+
+	while (!g_str_has_prefix(name, group->prefix))
+		group++;
+	return group;
+}
+
+static void print_group(const struct fr_status *status, const struct group *group)
+{
+	int column = 0;
+
+	fr_array_each(counter, status->counters, const struct fr_counter) {
+		g_autofree char *name = NULL, *value = NULL;
+
+		if (!counter->value || group_of(counter->name) != group)
+			continue;
+		name = g_strdup(counter->name + (group->strip ? strlen(group->prefix) : 0));
+		value = format_value(counter);
+		if (!column)
+			column = printf(LABEL, group->label);
+		else if (column + strlen(name) + strlen(value) + 4 > COLUMNS)
+			column = printf(",\n" LABEL, "") - 2;
+		else
+			column += printf(", ");
+		column += printf("%s %s", g_strdelimit(name, "_", ' '), value);
+	}
+	if (column)
+		printf("\n");
+	else
+		printf(LABEL "none\n", group->label);
+}
+
+void fr_status_print(const struct fr_status *status)
+{
+	printf("%s\n\n" LABEL, fr_status_verdict(status).text, "Model");
+	if (status->model_files)
+		printf("%016llx, %llu files, %.1f MB\n", status->checksum, status->model_files,
+		       (double)status->model_size / 1e6);
+	else
+		printf("none\n");
+	print_outcome(status, "Fetched", "fetched");
+	print_outcome(status, "  used", "used");
+	print_outcome(status, "  late", "late");
+	print_outcome(status, "  wasted", "wasted");
+	printf(LABEL "%llu steps of %.1f us, %s\n", "Inference", COUNT(inference_steps),
+	       (double)COUNT(inference_ns) / 1e3 / (double)MAX(COUNT(inference_steps), 1),
+	       status->engine);
+	for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+		if (groups[i].label)
+			print_group(status, &groups[i]);
+}
+
+static json_object *model_json(const struct fr_status *status)
+{
+	g_autofree char *checksum = g_strdup_printf("%016llx", status->checksum);
+	json_object *model = json_object_new_object();
+
+	json_object_object_add(model, "checksum", json_object_new_string(checksum));
+	json_object_object_add(model, "files", json_object_new_uint64(status->model_files));
+	json_object_object_add(model, "bytes", json_object_new_uint64(status->model_size));
+	return model;
+}
+
+void fr_status_print_json(const struct fr_status *status)
+{
+	json_object *top = json_object_new_object(), *counters = json_object_new_object();
+	const struct fr_verdict verdict = fr_status_verdict(status);
+
+	json_object_object_add(top, "state", json_object_new_string(verdict.state));
+	json_object_object_add(top, "message", json_object_new_string(verdict.text));
+	json_object_object_add(top, "enabled", json_object_new_boolean(status->enabled));
+	json_object_object_add(top, "engine", json_object_new_string(status->engine));
+	json_object_object_add(top, "model", status->model_files ? model_json(status) : NULL);
+	json_object_object_add(top, "counters", counters);
+	fr_array_each(counter, status->counters, const struct fr_counter)
+		json_object_object_add(counters, counter->name,
+				       json_object_new_uint64(counter->value));
+	puts(json_object_to_json_string_ext(top, JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(top);
+}
+
+static void print_metric(const char *name, bool level, const char *labels, u64 value)
+{
+	const char *suffix = level ? "" : "_total";
+
+	printf("# TYPE foreread_%s%s %s\nforeread_%s%s%s %llu\n", name, suffix,
+	       level ? "gauge" : "counter", name, suffix, labels, value);
+}
+
+void fr_status_print_prometheus(const struct fr_status *status)
+{
+	g_autofree char *labels =
+		g_strdup_printf("{state=\"%s\",engine=\"%s\",model=\"%016llx\"}",
+				fr_status_verdict(status).state, status->engine, status->checksum);
+
+	print_metric("info", true, labels, 1);
+	print_metric("enabled", true, "", status->enabled);
+	print_metric("model_files", true, "", status->model_files);
+	print_metric("model_bytes", true, "", status->model_size);
+	fr_array_each(counter, status->counters, const struct fr_counter)
+		print_metric(counter->name, fr_counter_is_level(counter->name), "", counter->value);
+}

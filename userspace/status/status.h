@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module's state at one moment, what it amounts to, and three ways to print it. */
+#ifndef FR_STATUS_H
+#define FR_STATUS_H
+
+#include "util/names.h"
+
+struct fr_counter {
+	char *name;
+	u64 value;
+};
+
+struct fr_status {
+	bool enabled;
+	bool armed;		/* kprobes, for the whole kernel */
+	char engine[16];
+	u64 checksum;
+	u64 model_files;	/* 0 if there is no model */
+	u64 model_size;
+	GArray *counters;	/* struct fr_counter, in the module's order */
+};
+
+bool fr_status_read(struct fr_status *status, GError **error);
+void fr_status_clear(struct fr_status *status);
+
+/* Takes the counters from "name value" lines. */
+void fr_status_parse(struct fr_status *status, const char *text);
+
+/* 0 for a counter that this module lacks. */
+u64 fr_status_get(const struct fr_status *status, const char *name);
+
+/* Whether the counter is a level, which can fall, rather than a total. */
+bool fr_counter_is_level(const char *name);
+
+/* Turns the totals of @status into what was added since @before. */
+void fr_status_subtract(struct fr_status *status, const struct fr_status *before);
+
+struct fr_verdict {
+	const char *state;	/* one word, for scripts */
+	const char *text;
+};
+
+struct fr_verdict fr_status_verdict(const struct fr_status *status);
+
+void fr_status_print(const struct fr_status *status);
+void fr_status_print_json(const struct fr_status *status);
+void fr_status_print_prometheus(const struct fr_status *status);
+
+#endif

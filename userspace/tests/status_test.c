@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <kunit/test.h>
+
+#include "status/status.h"
+
+#define ROOM "budget_limit 4096\n"
+#define COLD ROOM "first_touches 9\npredictions 9\n"
+
+static const struct fr_status working = { .enabled = true, .armed = true, .model_files = 1 };
+
+static const char *state_of(struct fr_status status, const char *counters)
+{
+	const char *state;
+
+	fr_status_parse(&status, counters);
+	state = fr_status_verdict(&status).state;
+	fr_status_clear(&status);
+	return state;
+}
+
+static void switches_come_before_counters(struct kunit *test)
+{
+	const char *good = COLD "files_used 1\nbytes_used 1\n";
+
+	KUNIT_EXPECT_STREQ(test, state_of((struct fr_status){}, good), "off");
+	KUNIT_EXPECT_STREQ(test, state_of((struct fr_status){ true }, good), "disarmed");
+	KUNIT_EXPECT_STREQ(test, state_of((struct fr_status){ true, true }, good), "no_model");
+	KUNIT_EXPECT_STREQ(test, state_of(working, good), "helping");
+}
+
+static void counters_name_the_obstacle(struct kunit *test)
+{
+	static const char *const expected[][2] = {
+		{ "no_budget", "first_touches 9\n" },
+		{ "no_budget", COLD "refused_budget 5\nrefused_cached 4\n" },
+		{ "warm", ROOM "opens_seen 100\n" },
+		{ "warm", COLD "refused_cached 9\nlookups 50\nrefused_missing 50\n" },
+		{ "unfit", ROOM "first_touches 9\n" },
+		{ "unfit", COLD "refused_missing 9\n" },
+		{ "unsupported", COLD "refused_filesystem 9\n" },
+		{ "refused", COLD "refused_for_a_new_reason 9\n" },
+		{ "fetching", COLD "files_fetched 1\n" },
+		{ "late", COLD "files_fetched 3\nbytes_used 1\nbytes_late 2\n" },
+		{ "wasteful", COLD "files_fetched 3\nbytes_used 1\nbytes_wasted 2\n" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
+		KUNIT_EXPECT_STREQ(test, state_of(working, expected[i][1]), expected[i][0]);
+}
+
+static void a_watch_subtracts_totals_only(struct kunit *test)
+{
+	struct fr_status before, after;
+
+	fr_status_parse(&before, "files_used 5\nbudget_held 7\nopens_seen 90\n");
+	fr_status_parse(&after, "files_used 8\nbudget_held 9\nopens_seen 2\n");
+	fr_status_subtract(&after, &before);
+	KUNIT_EXPECT_EQ(test, fr_status_get(&after, "files_used"), 3);
+	KUNIT_EXPECT_EQ(test, fr_status_get(&after, "budget_held"), 9);
+	KUNIT_EXPECT_EQ(test, fr_status_get(&after, "opens_seen"), 2);
+	fr_status_clear(&before);
+	fr_status_clear(&after);
+}
+
+static struct kunit_case cases[] = {
+	KUNIT_CASE(switches_come_before_counters),
+	KUNIT_CASE(counters_name_the_obstacle),
+	KUNIT_CASE(a_watch_subtracts_totals_only),
+	{}
+};
+
+static struct kunit_suite suite = { .name = "foreread-status", .test_cases = cases };
+
+kunit_test_suite(suite);
