@@ -23,7 +23,12 @@ KERNEL_ONLY='^module/([^/]*|tests/.*_ktest)\.c$'
 
 case $linter in
 checkpatch)
-	files '\.[ch]$' | each 20 "$(tests/vm/kernel.sh source)/scripts/checkpatch.pl" --file
+	checkpatch=$(tests/vm/kernel.sh source)/scripts/checkpatch.pl
+	files '^(module|uapi)/.*\.[ch]$' | each 20 "$checkpatch" --file
+	# It knows neither GLib's types nor its declarations, and there is no printk here.
+	files '^(tests|userspace)/.*\.[ch]$' | each 20 "$checkpatch" --file \
+		--typedefsfile=tests/typedefs \
+		--ignore=LINE_SPACING,EMBEDDED_FUNCTION_NAME,MACRO_ARG_UNUSED,MACRO_WITH_FLOW_CONTROL
 	;;
 shellcheck)
 	files '\.(sh|bash|bats)$|^\.ci/run$' | each 100 shellcheck -x
@@ -39,7 +44,7 @@ types)
 		linux=$(tests/vm/kernel.sh $kernel)
 		make -s -j"$(nproc)" KDIR="$linux/build" MODULE_DIR=build/module/lint-$kernel \
 			W=1 KCFLAGS=-Werror C=1 CF=-Wsparse-error module-tree 2>&1 |
-			{ ! grep -E 'warning|error'; }
+			awk '{ print } /warning|error/ { bad = 1 } END { exit bad }'
 	done
 	;;
 *) die "usage: lint.sh checkpatch|shellcheck|clang-tidy|types [FILE...]" ;;

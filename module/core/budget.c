@@ -5,7 +5,7 @@
 #define HALF_LIFE_MS	8000
 #define MEMORY		2048
 /* This much may be waiting for its open before it counts as wasted. */
-#define PATIENCE	384
+#define PATIENCE	384U
 /* As if this much had been used, so that a few outcomes change little. */
 #define CREDIT		64
 #define MIN_WINDOW	2U
@@ -45,7 +45,7 @@ struct fr_outlook fr_score_outlook(struct fr_score *score, struct fr_outlook bas
 		score->aged = now;
 	}
 	good = CREDIT + score->outcomes[FR_USED] + score->outcomes[FR_LATE];
-	bad = score->outcomes[FR_WASTED] + max(score->pending, (u32)PATIENCE) - PATIENCE;
+	bad = score->outcomes[FR_WASTED] + max(score->pending, PATIENCE) - PATIENCE;
 
 	if (bad > good) {
 		window = window * good / bad / 2;

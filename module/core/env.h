@@ -50,6 +50,7 @@ typedef __s64 s64;
 #define ilog2(n)		(63 - __builtin_clzll(n))
 #define div64_u64(a, b)		((u64)(a) / (u64)(b))
 #define xxh64			XXH64
+#define __aligned(bytes)	__attribute__((__aligned__(bytes)))
 #define cond_resched()		((void)0)
 
 #endif

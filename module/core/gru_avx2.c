@@ -2,7 +2,7 @@
 /* Built with -mavx2.  The kernel has no immintrin.h, hence the built-ins. */
 #include "gru_step.h"
 
-#define UNALIGNED_VECTOR(size) __attribute__((__vector_size__(size), __aligned__(2), __may_alias__))
+#define UNALIGNED_VECTOR(size) __attribute__((__vector_size__(size), __may_alias__)) __aligned(2)
 
 typedef s16 s16x16 UNALIGNED_VECTOR(32);
 typedef s32 s32x8 UNALIGNED_VECTOR(32);

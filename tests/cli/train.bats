@@ -17,7 +17,7 @@ load traces
 		{ library python 20 && library $name 150; } | trace $name
 	done
 	{ library python 20 && library d 150 && library b 150; } | trace mix
-	"$FOREREAD" train -o model ?.trace
+	"$FOREREAD" train -o model ./?.trace
 	(($(figure model mix.trace model '.coverage["1"]') >= 97))
 	(($(figure model mix.trace model .precision_files) >= 95))
 	(($(figure model mix.trace 'list replay' .precision_files) == 51))
@@ -30,10 +30,10 @@ load traces
 		{ library "before-$name" 10 && library shared 5 && library "after-$name" 60; } |
 			trace $name
 	done
-	"$FOREREAD" train --epochs 200 -o model a.trace b.trace
-	(($(figure model a.trace model '.coverage["4"]') >
-		$(figure model a.trace 'table alone' '.coverage["4"]')))
-	(($(figure model a.trace model .precision_files) == 100))
+	"$FOREREAD" train -o model a.trace a.trace a.trace b.trace
+	(($(figure model b.trace 'table alone' .precision_files) < 80))
+	(($(figure model b.trace model .precision_files) == 100))
+	(($(figure model b.trace model '.coverage["1"]') >= 95))
 }
 
 @test "a moved tree is predicted where it now is" {
@@ -64,7 +64,7 @@ load traces
 }
 
 @test "inspect shows guesses and neighbours, with names escaped" {
-	{ library a 30 && echo '/lib/odd/\33[31m\n\377' && library b 30; } | trace a
+	{ library a 30 && printf '%s\n' '/lib/odd/\33[31m\n\377' && library b 30; } | trace a
 	"$FOREREAD" train -o model a.trace
 	"$FOREREAD" inspect a.trace | grep 'first touches  61 files'
 	"$FOREREAD" inspect --list a.trace | grep -F '/lib/odd/\x1b[31m\x0a\xff'

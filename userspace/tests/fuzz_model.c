@@ -14,12 +14,12 @@ static bool take(const struct fr_guess *guess, void *data)
 {
 	const struct fr_model *model = data;
 	const struct fr_scan scan = { guess->path, guess->touches, guess->distance };
-	volatile u64 sum = fr_name_hash(guess->path, 0);
+	u64 sum = fr_name_hash(guess->path, 0);
 
 	g_assert(guess->path.length < FR_NAME_MAX);
 	if (guess->kind == FR_GUESS_SIBLINGS) {
 		sum += fr_model_has_dir(model, guess->path) + fr_sibling_logit(model, &scan, guess->path);
-		return true;
+		return sum % 2;
 	}
 	for (u32 i = model->files[guess->file].extents; i < model->files[guess->file + 1].extents; i++)
 		sum += model->extents[i].count;

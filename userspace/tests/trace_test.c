@@ -6,14 +6,14 @@
 #include "learn/train.h"
 #include "trace/writer.h"
 
-static char path[] = "/tmp/foreread-test-XXXXXX";
+static char *path;
 
 static struct fr_writer *begin(struct kunit *test)
 {
 	struct fr_writer *writer;
 
-	strcpy(path + strlen(path) - 6, "XXXXXX");
-	close(mkstemp(path));
+	g_free(path);
+	close(g_file_open_tmp(NULL, &path, NULL));
 	writer = fr_writer_new(path, FR_TRACE_RANGES, NULL);
 	KUNIT_ASSERT_NOT_NULL(test, writer);
 	return writer;

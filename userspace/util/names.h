@@ -50,7 +50,7 @@ static inline bool fr_map_has(GHashTable *map, u64 key)
 }
 
 #define fr_array_new(type)	g_array_new(FALSE, TRUE, sizeof(type))
-#define fr_array_push(array, type, ...)	g_array_append_vals(array, &(type){ __VA_ARGS__ }, 1)
+#define fr_array_push(array, type, ...)	g_array_append_vals(array, &(type) { __VA_ARGS__ }, 1)
 #define fr_array_each(item, array, type)				\
 	for (type *item = (type *)(void *)(array)->data;		\
 	     item && item < (type *)(void *)(array)->data + (array)->len; item++)
