@@ -22,5 +22,6 @@ CFLAGS_module/core/gru_avx2.o := -msse -msse2 -mavx -mavx2 -ftree-vectorize
 fr-have = $(if $(shell grep -ls '$3' $(srctree)/include/linux/$2),-DFR_HAVE_$1)
 ccflags-y += $(call fr-have,VFS_PATH_LOOKUP,namei.h,vfs_path_lookup)
 ccflags-y += $(call fr-have,MNT_IDMAP,namei.h,lookup_one_unlocked.struct mnt_idmap)
+ccflags-y += $(call fr-have,FILELOCK_H,filelock.h,file_lock_context)
 ccflags-y += $(call fr-have,SPLICE_READ,fs.h,filemap_splice_read)
 ccflags-y := $(ccflags-y)

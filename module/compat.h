@@ -7,7 +7,7 @@
 #include <linux/fs_struct.h>
 #include <linux/mount.h>
 #include <linux/namei.h>
-#if __has_include(<linux/filelock.h>)
+#ifdef FR_HAVE_FILELOCK_H
 #include <linux/filelock.h>
 #endif
 

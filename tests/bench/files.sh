@@ -5,6 +5,7 @@
 # Times each workload under each method, and appends to /out/results.jsonl.
 # /out holds the model, the pack of all training runs and a pack for each
 # workload.  A method "foreread:NAME=VALUE:..." passes those to insmod.
+# STORAGE+moved first moves Lua's checkout and Python's packages elsewhere.
 set -euo pipefail
 # shellcheck source=tests/vm/guest.sh
 . tests/vm/guest.sh
@@ -29,11 +30,11 @@ warm_up() {
 	workload_restore "$ROOT"
 }
 
-# Sets "side", the command that starts beside the workload.
+# Sets "side" and "wrapper", the commands that run beside the workload and around it.
 prepare() {
 	local name=$1 method=$2 options
 	IFS=: read -ra options <<<"$method"
-	side=''
+	side='' wrapper=()
 	case ${options[0]} in
 	cold) ;;
 	warm) warm_up "$name" ;;
@@ -43,6 +44,11 @@ prepare() {
 	table) load gru=0 ;;
 	foreread) load "${options[@]:1}" ;;
 	foreread-warm) load && warm_up "$name" ;;
+	record-warm)
+		insmod /tmp/foreread.ko && warm_up "$name"
+		wrapper=(foreread record -o /tmp/trace --)
+		foreread --version >/dev/null
+		;;
 	*) echo "unknown method $method" && exit 1 ;;
 	esac
 }
@@ -52,12 +58,12 @@ counters() {
 }
 
 measure() {
-	local name=$1 method=$2 side before after times
+	local name=$1 method=$2 side wrapper before after times
 	storage_mount
 	prepare "$name" "$method"
 	read -ra before < <(storage_traffic)
-	workload_run "$ROOT" "$name" timed ${side:+-s "$side"} >/tmp/times 2>/tmp/errors ||
-		{ cat /tmp/errors && exit 1; }
+	workload_run "$ROOT" "$name" timed ${side:+-s "$side"} "${wrapper[@]}" \
+		>/tmp/times 2>/tmp/errors || { cat /tmp/errors >&2 && exit 1; }
 	settle
 	read -ra after < <(storage_traffic)
 	read -ra times </tmp/times
@@ -71,7 +77,20 @@ measure() {
 	storage_unmount
 }
 
-storage_create "$storage"
+move_trees() {
+	storage_mount
+	mkdir -p "$ROOT/src/me"
+	mv "$ROOT/src/lua5.4" "$ROOT/src/me/interpreter"
+	mv "$ROOT/usr/lib/python3/dist-packages" "$ROOT/opt/site"
+	storage_unmount
+	sed 's|/src/lua5.4|/src/me/interpreter|; s| python3 | PYTHONPATH=/opt/site&|g' \
+		"$WORKLOADS" >/tmp/workloads
+	WORKLOADS=/tmp/workloads
+}
+
+mapfile -t PARTS < <(printf '/tmp/%s.pack\n' "$@")
+storage_create "${storage%+moved}"
+[[ $storage != *+moved ]] || move_trees
 for name; do
 	for method in "${methods[@]}"; do
 		measure "$name" "$method" >>/out/results.jsonl

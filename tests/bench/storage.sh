@@ -41,19 +41,44 @@ fill_disk() {
 	esac
 }
 
+# Filling GlusterFS in a guest is slow.  It gets what the packs in $PARTS name,
+# the links on the way there, and the whole of each project among them.
+needed_names() {
+	sed 's|^[^/]*||' "${PARTS[@]}" | grep -vE '^/(proc|dev|tmp)/' | sort -u >/mnt/tree/tmp/names
+	chroot /mnt/tree sh <<-'EOF' | sed 's|^|.|'
+		{
+			cat /tmp/names
+			find /proc /dev /tmp /bin /lib /lib64 /etc/alternatives/cc /src/.stamp -prune
+			find /usr/share/gdb -prune
+			find /usr/lib/gcc /usr/lib64 -name include -prune -o -size -1200k -print
+			grep -o '^/src/[^/]*' /tmp/names | uniq | xargs -I{} find {}
+		} | perl -MCwd=abs_path -MFile::Basename -nle '
+			while (lstat) {
+				$_ = abs_path(dirname($_)) . "/" . basename($_);
+				s|^//|/|;
+				for (my $up = $_; $up ne "/"; $up = dirname($up)) { print $up }
+				last unless -l;
+				my $target = readlink;
+				$_ = $target =~ m|^/| ? $target : dirname($_) . "/$target";
+			}' | grep -vE '/\.\.?$' | sort -u
+	EOF
+}
+
 # The server's own cache stays warm, as a busy server's is: only the client is cold.
 start_server() {
+	local bricks
 	mount_tree
 	network 0
 	case $KIND in
 	nfs*) serve_nfs /mnt/tree ;;
 	gluster)
 		mkdir -p /tmp/bricks
-		mount -t ext4 "$(mkfs.ext4 -qF "$(slow_disk bricks 2048 0 0)" && echo /dev/bricks)" \
-			/tmp/bricks
+		bricks=$(slow_disk bricks 2048 0 0)
+		mkfs.ext4 -q "$bricks"
+		mount "$bricks" /tmp/bricks
 		serve_gluster tree /tmp/bricks/{1,2,3}
 		mount -t glusterfs "$SERVER:tree" $ROOT
-		tar -C /mnt/tree -c "${GLUSTER_PARTS[@]}" | tar -C $ROOT -x
+		needed_names | tar -C /mnt/tree -c --no-recursion -T - | tar -C $ROOT -x --no-same-owner
 		umount $ROOT
 		;;
 	esac

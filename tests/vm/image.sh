@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# image.sh system|work: put a root's ext4 image in the cache, print its name.
+# image.sh system|work|squashfs: put a root's image in the cache, print its name.
+# The first two are ext4; squashfs holds the same tree as work.
 # shellcheck source=tests/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -13,9 +14,16 @@ pack() {
 	e2fsck -fyD "$dir/image" || (($? == 1))
 }
 
-if [[ ${1-} == work ]]; then
+squash() {
+	as_root mksquashfs "$1/root" "$2/image" -comp zstd -Xcompression-level 3
+	truncate -s %1M "$2/image"
+}
+
+packer=pack
+[[ ${1-} != squashfs ]] || packer=squash
+if [[ ${1-} == work || $packer == squash ]]; then
 	root=$("$TOP/tests/corpus/root.sh")
 else
 	root=$("$TOP/tests/vm/root.sh" "${1-}")
 fi
-echo "$(cached "image-$1" "$(stat -c %y "$root.stamp")" pack "$root")/image"
+echo "$(cached "image-$1" "$(stat -c %y "$root.stamp")" $packer "$root")/image"

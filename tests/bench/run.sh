@@ -1,0 +1,103 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# run.sh [CELL...]: measure, keep the figures in build/bench, and print them.
+#
+#   gru                          one step of inference, natively
+#   accuracy                     "foreread eval" on the corpus's test split
+#   scale                        training on 10,000 and 100,000 files, and what those models cost
+#   STORAGE[/WORKLOAD,...[/METHOD,...]]  cold runs; see storage.sh and files.sh
+#   streams[/CELL]               sequential readers; see streams.sh
+#   loop                         a workload of twice its cgroup's memory
+#   harm                         what wrong guesses cost
+#   all
+#
+# $KERNEL is 6.12 unless set.  A cell replaces its own earlier figures.
+# shellcheck source=tests/bench/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+KERNEL=${KERNEL:-6.12}
+OUT=${OUT:-$TOP/build/bench}
+RIVALS=cold,warm,oracle,list,foreread
+METHODS=$RIVALS,vmtouch,table
+UNSEEN=py-mix-scrape,perl-use-role,build-figlet
+QUICK=(gru accuracy "ext4-1ms/$UNSEEN,git-status-again" streams)
+ALL=(
+	gru accuracy scale loop harm streams/all
+	"ext4-1ms/$UNSEEN,py-use-pivot,ruby-mix-feed,build-zlib,three-kinds"
+	ext4-1ms/{py-science,build-lua,git-status,gdb-start,perl-dates}-again/"$RIVALS"
+	"ext4-1ms/$UNSEEN/warm,foreread-warm,record-warm"
+	"ext4-1ms+moved/py-science-again,build-lua-again/cold,warm,foreread"
+	ext4-{100us,5ms}"/$UNSEEN/$RIVALS"
+	{xfs,btrfs,squashfs,overlay,nfs3,nfs4}"-1ms/$UNSEEN/$RIVALS"
+	"gluster-1ms/build-figlet/cold,warm,oracle,foreread"
+)
+
+# Recording all the training runs takes minutes, so their traces are kept.
+recordings() {
+	local name folder missing=()
+	folder=$(cached recordings "$(stat -c %y "$(tests/vm/image.sh work)")" true)
+	for name; do
+		[[ -f $folder/$name.trace ]] || missing+=("$name")
+	done
+	if ((${#missing[@]})); then
+		say "recording ${#missing[@]} workloads"
+		record 6.12 "$folder" "${missing[@]}"
+	fi
+	for name; do
+		echo "$folder/$name.trace"
+	done
+}
+
+files() {
+	local storage names methods workloads training traces trace
+	IFS=/ read -r storage names methods <<<"$1"
+	IFS=, read -ra workloads <<<"${names:-$UNSEEN}"
+	mapfile -t training < <(workload_names train)
+	traces=$(recordings "${training[@]}")
+	mapfile -t training <<<"$traces"
+	train "$work" "${training[@]}"
+	traces=$(recordings "${workloads[@]}")
+	for trace in $traces; do
+		"$BIN/replay" list "$trace" >"$work/$(basename "$trace" .trace).pack"
+	done
+	measure "$KERNEL" "$work" "$storage" "${methods:-$METHODS}" "${workloads[@]}"
+}
+
+guest() { tests/vm/run.sh -k "$KERNEL" -v -m 3G -t 14400 -o "$work" "$@" >&2; }
+
+cell() {
+	case $1 in
+	gru) "$BIN/time-gru" >"$work/gru.jsonl" ;;
+	accuracy) tests/bench/accuracy.sh "$work" ;;
+	scale) tests/bench/scale.sh "$work" && guest tests/bench/costs.sh ;;
+	loop | harm | streams) guest "tests/bench/$1.sh" ;;
+	streams/*) guest tests/bench/streams.sh "${1#*/}" ;;
+	*-[0-9]*s | *-[0-9]*s[/+]*) files "$1" ;;
+	*) die "unknown cell '$1'; see the top of $0" ;;
+	esac
+}
+
+# What names a row is its strings, and its size where there are several.
+keep() {
+	local new old
+	for new in "$work"/*.jsonl; do
+		old=$OUT/${new##*/}
+		touch "$old"
+		jq -cs 'INDEX([(.[] | strings), .files] | tojson)[]' "$old" "$new" >"$work/merged"
+		mv "$work/merged" "$old"
+	done
+}
+
+cells=("$@")
+(($#)) || cells=("${QUICK[@]}")
+[[ ${1-} != all ]] || cells=("${ALL[@]}")
+mkdir -p "$OUT"
+build_tools
+for one in "${cells[@]}"; do
+	say "$one"
+	work=$(mktemp -d "$OUT/cell.XXXXXX")
+	cell "$one"
+	keep
+	rm -r "$work"
+done
+tests/bench/report.sh "$OUT"
