@@ -7,6 +7,7 @@
 #include <linux/fs_struct.h>
 #include <linux/mount.h>
 #include <linux/namei.h>
+#include <linux/xattr.h>
 #ifdef FR_HAVE_FILELOCK_H
 #include <linux/filelock.h>
 #endif
@@ -32,6 +33,24 @@ static inline struct file *fr_open_unheard(const struct path *path, int flags,
 					   const struct cred *cred)
 {
 	return dentry_open(path, flags | __FMODE_NONOTIFY, cred);
+}
+
+/*
+ * Whether an overlay may not yet have looked for this file's data.  It would
+ * do so in d_real_inode(), and warn if it found none.
+ */
+static inline bool fr_may_lack_data(struct dentry *dentry)
+{
+#ifdef FR_HAVE_REAL_METADATA
+	struct dentry *real = d_real(dentry, D_REAL_METADATA);
+	struct inode *inode = d_inode(real);
+
+	return real != dentry && !inode->i_mapping->nrpages &&
+	       (__vfs_getxattr(real, inode, "trusted.overlay.metacopy", NULL, 0) >= 0 ||
+		__vfs_getxattr(real, inode, "user.overlay.metacopy", NULL, 0) >= 0);
+#else
+	return false;
+#endif
 }
 
 /* The result holds no reference, and is good until rcu_read_unlock(). */

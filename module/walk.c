@@ -196,6 +196,59 @@ static int step(struct walk *walk)
 	return 0;
 }
 
+static bool is_leased(const struct inode *inode)
+{
+	/* Pairs with the cmpxchg() in locks_get_lock_context(). */
+	const struct file_lock_context *locks = smp_load_acquire(&inode->i_flctx);
+
+	return locks && !list_empty_careful(&locks->flc_lease);
+}
+
+static struct file *open_unleased(struct fr_job *job, const struct path *path)
+{
+	struct inode *inode = d_inode(path->dentry);
+	int error;
+
+	error = fr_queue_may_wait(job, inode->i_sb) ?: path_permission(path, MAY_READ | MAY_OPEN);
+	if (error)
+		return ERR_PTR(error);
+	/* Even a non-blocking open tells the holder to give the lease up. */
+	if (is_leased(inode))
+		return ERR_PTR(-EWOULDBLOCK);
+	return fr_open_unheard(path, O_RDONLY | O_LARGEFILE | O_NOATIME | O_NONBLOCK,
+			       job->actor->cred);
+}
+
+struct file *fr_open(struct fr_job *job, const struct path *path, umode_t type)
+{
+	if ((d_inode(path->dentry)->i_mode & S_IFMT) != type)
+		return ERR_PTR(-EBADFD);
+	if (is_leased(d_real_inode(path->dentry)))
+		return ERR_PTR(-EWOULDBLOCK);
+	return open_unleased(job, path);
+}
+
+/* fput() would keep the mount busy for another tick. */
+void fr_close(struct file *file)
+{
+	__fput_sync(file);
+}
+
+static int check_end(struct fr_job *job, const struct path *path)
+{
+	struct file *file;
+
+	if (!fr_fs_is_supported(path->dentry->d_sb))
+		return -EXDEV;
+	if (!fr_may_lack_data(path->dentry))
+		return 0;
+	/* An open looks for the data too, and fails quietly. */
+	file = open_unleased(job, path);
+	if (!IS_ERR(file))
+		fr_close(file);
+	return PTR_ERR_OR_ZERO(file);
+}
+
 int fr_walk(struct fr_job *job, struct fr_name name, struct path *path)
 {
 	struct walk *walk;
@@ -216,8 +269,7 @@ int fr_walk(struct fr_job *job, struct fr_name name, struct path *path)
 
 	for (u32 steps = 0; !error && walk->done + 1 < walk->length; steps++)
 		error = steps < FR_WALK_MAX_STEPS ? step(walk) : -ELOOP;
-	if (!error && !fr_fs_is_supported(walk->at.dentry->d_sb))
-		error = -EXDEV;
+	error = error ?: check_end(job, &walk->at);
 
 	if (error)
 		path_put(&walk->at);
@@ -225,35 +277,4 @@ int fr_walk(struct fr_job *job, struct fr_name name, struct path *path)
 		*path = walk->at;
 	kfree(walk);
 	return error;
-}
-
-static bool is_leased(const struct inode *inode)
-{
-	/* Pairs with the cmpxchg() in locks_get_lock_context(). */
-	const struct file_lock_context *locks = smp_load_acquire(&inode->i_flctx);
-
-	return locks && !list_empty_careful(&locks->flc_lease);
-}
-
-struct file *fr_open(struct fr_job *job, const struct path *path, umode_t type)
-{
-	struct inode *inode = d_inode(path->dentry);
-	int error;
-
-	if ((inode->i_mode & S_IFMT) != type)
-		return ERR_PTR(-EBADFD);
-	error = fr_queue_may_wait(job, inode->i_sb) ?: path_permission(path, MAY_READ | MAY_OPEN);
-	if (error)
-		return ERR_PTR(error);
-	/* Even a non-blocking open tells the holder to give the lease up. */
-	if (is_leased(inode) || is_leased(d_real_inode(path->dentry)))
-		return ERR_PTR(-EWOULDBLOCK);
-	return fr_open_unheard(path, O_RDONLY | O_LARGEFILE | O_NOATIME | O_NONBLOCK,
-			       job->actor->cred);
-}
-
-/* fput() would keep the mount busy for another tick. */
-void fr_close(struct file *file)
-{
-	__fput_sync(file);
 }

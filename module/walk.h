@@ -11,7 +11,10 @@
 bool fr_fs_is_supported(const struct super_block *sb);
 bool fr_fs_is_remote(const struct super_block *sb);
 
-/* Resolves @name under the job's root.  On success @path is on a supported file system. */
+/*
+ * Resolves @name under the job's root.  On success @path is on a supported
+ * file system, and d_real_inode() neither waits nor fails on it.
+ */
 int fr_walk(struct fr_job *job, struct fr_name name, struct path *path);
 
 /* Opens @path to read, if it is of @type (S_IFREG or S_IFDIR) and the actor may. */
