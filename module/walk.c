@@ -17,7 +17,10 @@
 
 bool fr_fs_is_remote(const struct super_block *sb)
 {
-	/* An overlay may have a remote layer, but most have none, and unloading should work. */
+	/* The root of an overlay inherits this flag from NFS.  A user's overlay may lie on FUSE. */
+	if (sb->s_magic == OVERLAYFS_SUPER_MAGIC)
+		return sb->s_root->d_flags & DCACHE_OP_WEAK_REVALIDATE ||
+		       sb->s_user_ns != &init_user_ns;
 	return sb->s_magic == NFS_SUPER_MAGIC || sb->s_magic == FUSE_SUPER_MAGIC;
 }
 
@@ -35,7 +38,8 @@ bool fr_fs_is_supported(const struct super_block *sb)
 		return true;
 	case FUSE_SUPER_MAGIC:
 		/* Most FUSE servers drop a file's pages at each open, ours included. */
-		return sb->s_subtype && !strcmp(sb->s_subtype, "glusterfs");
+		return sb->s_subtype && !strcmp(sb->s_subtype, "glusterfs") &&
+		       sb->s_user_ns == &init_user_ns;
 	default:
 		return false;
 	}
