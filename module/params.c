@@ -70,7 +70,7 @@ MODULE_PARM_DESC(gru, "N scores with the successor table alone (default: Y)");
 module_param_cb(window, &window_ops, &fr_params.window, 0644);
 MODULE_PARM_DESC(window, "files to look ahead, up to 512 (default: 0, as the model says)");
 module_param_cb(workers, &workers_ops, &fr_params.workers, 0644);
-MODULE_PARM_DESC(workers, "fetches under way at once, 1 to 64 (default: 32)");
+MODULE_PARM_DESC(workers, "fetches under way at once for each user, 1 to 64 (default: 32)");
 module_param_cb(budget, &size_ops, &fr_params.budget, 0644);
 MODULE_PARM_DESC(budget, "most memory in pages fetched and not yet used (default: 1G)");
 module_param_named(amba, fr_params.amba, bool, 0644);

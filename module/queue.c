@@ -4,32 +4,48 @@
  * one is starting at any time.  So workers multiply as fast as they block and
  * no faster, and a burst that never blocks costs two wake-ups.
  *
- * A dead server holds its workers for good.  Those stop counting against the
- * limit, and their user's later jobs keep out of that file system.
+ * Users take turns, and each has a limit of workers, so one whose storage is
+ * slow holds nobody else up.  A dead server holds its workers for good.  Those
+ * stop counting against the limit, and later jobs keep out of that file system.
  */
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
 #include "bounds.h"
+#include "core/budget.h"
 #include "params.h"
 #include "queue.h"
 #include "stats.h"
 #include "walk.h"
 
 /**
+ * struct share - one account's part of the queue
+ * @link: in @line, while @jobs has any
+ * @jobs: oldest first
+ * @busy: how many workers run a job of this user's
+ */
+struct share {
+	struct list_head link;
+	struct list_head jobs;
+	unsigned int busy;
+};
+
+/**
  * struct fr_worker - a slot for a running job
  * @work: drains the queue
  * @since: when it last made progress, in jiffies
  * @sb: where it may be waiting; only ever compared
- * @user: for whom
+ * @user: for whom, or NULL between jobs
+ * @group: in which cgroup
  * @pins_module: see fr_queue_may_wait()
  */
 struct fr_worker {
 	struct work_struct work;
 	unsigned long since;
 	const struct super_block *sb;
-	u16 user;
+	struct share *user;
+	u16 group;
 	bool pins_module;
 };
 
@@ -37,67 +53,116 @@ struct workqueue_struct *fr_workqueue;
 
 static struct fr_worker workers[FR_MAX_WORKERS];
 
-/* Guards the three below, and is taken in probe handlers. */
+/* Guards all below, and is taken in probe handlers. */
 static DEFINE_SPINLOCK(lock);
 static DECLARE_BITMAP(running, FR_MAX_WORKERS);
 static const struct fr_worker *starting;
-static LIST_HEAD(jobs);
+static struct share users[FR_ACCOUNTS];
+static LIST_HEAD(line);
+static unsigned int busy;
+static bool stopping;
+
+static void sweep(struct work_struct *work);
+static DECLARE_DELAYED_WORK(sweeper, sweep);
 
 static bool is_stuck(const struct fr_worker *worker)
 {
 	return time_is_before_jiffies(READ_ONCE(worker->since) + FR_STUCK_AFTER);
 }
 
-static void start_worker(void)
+static bool has_room(const struct share *user)
 {
-	unsigned int slot, healthy = 0;
+	const unsigned int limit = READ_ONCE(fr_params.workers);
+	unsigned int slot, healthy = user->busy;
+
+	if (!fr_fair_room(FR_MAX_WORKERS, busy, user->busy))
+		return false;
+	if (healthy >= limit)
+		for_each_set_bit(slot, running, FR_MAX_WORKERS)
+			healthy -= workers[slot].user == user && is_stuck(&workers[slot]);
+	return healthy < limit;
+}
+
+static struct share *next_in_line(void)
+{
+	struct share *user;
 
 	lockdep_assert_held(&lock);
-	if (starting || list_empty(&jobs))
-		return;
-	for_each_set_bit(slot, running, FR_MAX_WORKERS)
-		healthy += !is_stuck(&workers[slot]);
-	slot = find_first_zero_bit(running, FR_MAX_WORKERS);
-	if (healthy >= READ_ONCE(fr_params.workers) || slot >= FR_MAX_WORKERS)
-		return;
+	list_for_each_entry(user, &line, link)
+		if (has_room(user))
+			return user;
+	return NULL;
+}
 
+static void start_worker(void)
+{
+	unsigned int slot;
+
+	lockdep_assert_held(&lock);
+	if (starting || list_empty(&line))
+		return;
+	slot = find_first_zero_bit(running, FR_MAX_WORKERS);
+	if (slot >= FR_MAX_WORKERS || !next_in_line()) {
+		/* The workers that are under way may never come back. */
+		if (!stopping && !delayed_work_pending(&sweeper))
+			queue_delayed_work(fr_workqueue, &sweeper, FR_STUCK_AFTER);
+		return;
+	}
 	set_bit(slot, running);
 	starting = &workers[slot];
-	WRITE_ONCE(workers[slot].since, jiffies);
 	queue_work(fr_workqueue, &workers[slot].work);
+}
+
+static struct fr_job *take_job(struct fr_worker *worker, struct share *user)
+{
+	struct fr_job *job = list_first_entry(&user->jobs, struct fr_job, link);
+
+	list_del(&job->link);
+	list_del(&user->link);
+	if (!list_empty(&user->jobs))
+		list_add_tail(&user->link, &line);
+	user->busy++;
+	busy++;
+	job->worker = worker;
+	WRITE_ONCE(worker->since, jiffies);
+	WRITE_ONCE(worker->group, job->actor->account.group);
+	return job;
 }
 
 static struct fr_job *next_job(struct fr_worker *worker)
 {
-	struct fr_job *job;
+	struct fr_job *job = NULL;
 
 	spin_lock(&lock);
-	if (starting == worker)
-		starting = NULL;
-	job = list_first_entry_or_null(&jobs, struct fr_job, link);
-	if (job) {
-		list_del(&job->link);
-		job->worker = worker;
-		WRITE_ONCE(worker->since, jiffies);
-		WRITE_ONCE(worker->user, job->actor->account.user);
-		start_worker();
+	if (worker->user) {
+		worker->user->busy--;
+		busy--;
+		WRITE_ONCE(worker->user, NULL);
 	} else {
-		clear_bit(worker - workers, running);
+		starting = NULL;
 	}
+	WRITE_ONCE(worker->user, next_in_line());
+	if (worker->user)
+		job = take_job(worker, worker->user);
+	else
+		clear_bit(worker - workers, running);
+	start_worker();
 	spin_unlock(&lock);
 	return job;
 }
 
+/* On a local disk a stuck worker may only be throttled, and says nothing of other cgroups. */
 static bool meets_stuck_worker(const struct fr_worker *self, const struct super_block *sb)
 {
-	unsigned int slot, stuck = 0;
+	unsigned int slot;
 
 	for_each_set_bit(slot, running, FR_MAX_WORKERS) {
 		const struct fr_worker *other = &workers[slot];
 
-		if (other == self || !is_stuck(other) || READ_ONCE(other->user) != self->user)
+		if (READ_ONCE(other->sb) != sb || !is_stuck(other))
 			continue;
-		if (READ_ONCE(other->sb) == sb || ++stuck >= FR_MAX_WORKERS / 2)
+		if (fr_fs_is_remote(sb) ||
+		    (READ_ONCE(other->user) == self->user && READ_ONCE(other->group) == self->group))
 			return true;
 	}
 	return false;
@@ -172,6 +237,7 @@ static void drain(struct work_struct *work)
 bool fr_queue_submit(struct fr_job *job, struct fr_actor *actor)
 {
 	struct fr_account account = actor ? actor->account : fr_account_of_current(NULL);
+	struct share *user = &users[account.user];
 
 	if (!job) {
 		fr_count_refusal(-ENOMEM);
@@ -188,54 +254,77 @@ bool fr_queue_submit(struct fr_job *job, struct fr_actor *actor)
 	}
 
 	spin_lock(&lock);
-	list_add_tail(&job->link, &jobs);
+	if (list_empty(&user->jobs))
+		list_add_tail(&user->link, &line);
+	list_add_tail(&job->link, &user->jobs);
 	start_worker();
 	spin_unlock(&lock);
 	return true;
 }
 
-/* Workers drop stale jobs too, but all of them may be stuck. */
+static void take_stale(struct share *user, struct list_head *stale)
+{
+	struct fr_job *job, *next;
+
+	list_for_each_entry_safe(job, next, &user->jobs, link)
+		if (fr_actor_is_stale(job->actor))
+			list_move_tail(&job->link, stale);
+	if (list_empty(&user->jobs))
+		list_del(&user->link);
+}
+
+/* Workers drop stale jobs too, and start each other, but all of them may be stuck. */
 static void sweep(struct work_struct *work)
 {
+	struct share *user, *next_user;
 	struct fr_job *job, *next;
 	LIST_HEAD(stale);
 
 	spin_lock(&lock);
-	list_for_each_entry_safe(job, next, &jobs, link)
-		if (fr_actor_is_stale(job->actor))
-			list_move_tail(&job->link, &stale);
+	list_for_each_entry_safe(user, next_user, &line, link)
+		take_stale(user, &stale);
+	start_worker();
 	spin_unlock(&lock);
 
 	list_for_each_entry_safe(job, next, &stale, link)
 		retire(job, -ECANCELED);
 }
 
-static DECLARE_WORK(sweeper, sweep);
-
 void fr_queue_cancel(void)
 {
 	fr_actors_cancel();
-	queue_work(fr_workqueue, &sweeper);
+	mod_delayed_work(fr_workqueue, &sweeper, 0);
 }
 
 int fr_queue_init(void)
 {
 	/*
 	 * High priority, because the process that waits for us may well be
-	 * using the CPU.  Not freezable, because a wait on FUSE is not.
+	 * using the CPU.  Not freezable, because a wait on FUSE is not.  The
+	 * slots are the limit: the workqueue's own is split among NUMA nodes.
 	 */
-	fr_workqueue = alloc_workqueue("foreread", WQ_UNBOUND | WQ_HIGHPRI, FR_MAX_WORKERS + 2);
+	fr_workqueue = alloc_workqueue("foreread", WQ_UNBOUND | WQ_HIGHPRI, WQ_MAX_ACTIVE);
 	if (!fr_workqueue)
 		return -ENOMEM;
 	for (size_t i = 0; i < ARRAY_SIZE(workers); i++)
 		INIT_WORK(&workers[i].work, drain);
+	for (size_t i = 0; i < ARRAY_SIZE(users); i++)
+		INIT_LIST_HEAD(&users[i].jobs);
 	return 0;
 }
 
-/* The probes are gone, so only work that is already queued can add more. */
+/*
+ * The probes are gone, so only work that is already queued can add more.  A
+ * workqueue does not wait for timers, so the sweeper goes first; the last
+ * worker to leave has room for every user, and leaves no job behind.
+ */
 void fr_queue_exit(void)
 {
 	fr_actors_cancel();
+	spin_lock(&lock);
+	stopping = true;
+	spin_unlock(&lock);
+	cancel_delayed_work_sync(&sweeper);
 	destroy_workqueue(fr_workqueue);
 	WARN_ON(fr_actors_exist());
 }

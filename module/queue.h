@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The workers that run jobs, first in first out. */
+/* The workers that run jobs: each user's first in, first out. */
 #ifndef FR_QUEUE_H
 #define FR_QUEUE_H
 
