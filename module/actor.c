@@ -2,6 +2,7 @@
 #include <linux/cgroup.h>
 #include <linux/cred.h>
 #include <linux/fs_struct.h>
+#include <linux/ioprio.h>
 #include <linux/kthread.h>
 #include <linux/memcontrol.h>
 #include <linux/sched/mm.h>
@@ -14,6 +15,16 @@
 static atomic_long_t last_serial;
 static atomic_long_t last_cancelled;
 static atomic_t alive;
+
+/* Without a class of its own, a worker's reads would rank by its nice value: above all. */
+static int current_ioprio(void)
+{
+	const int ioprio = get_current_ioprio();
+
+	if (IOPRIO_PRIO_CLASS(ioprio) != IOPRIO_CLASS_NONE)
+		return ioprio;
+	return IOPRIO_PRIO_VALUE(task_nice_ioclass(current), task_nice_ioprio(current));
+}
 
 struct fr_actor *fr_actor_capture(void)
 {
@@ -31,6 +42,7 @@ struct fr_actor *fr_actor_capture(void)
 #ifdef CONFIG_BLK_CGROUP
 	actor->blkcg = task_get_css(current, io_cgrp_id);
 #endif
+	actor->ioprio = current_ioprio();
 	actor->account = fr_account_of_current(actor->memcg);
 	actor->domain = fr_mix(fr_mix((unsigned long)actor->root.mnt, 0) ^
 			       (unsigned long)actor->root.dentry, __kuid_val(actor->cred->fsuid));
@@ -68,6 +80,7 @@ static void adopt_cgroups(struct mem_cgroup *memcg, struct cgroup_subsys_state *
 
 const struct cred *fr_actor_enter(const struct fr_actor *actor)
 {
+	set_task_ioprio(current, actor->ioprio);
 	adopt_cgroups(actor->memcg, actor->blkcg);
 	return override_creds(actor->cred);
 }
@@ -76,6 +89,7 @@ void fr_actor_leave(const struct cred *own)
 {
 	revert_creds(own);
 	adopt_cgroups(NULL, NULL);
+	set_task_ioprio(current, IOPRIO_DEFAULT);
 }
 
 bool fr_actor_is_stale(const struct fr_actor *actor)

@@ -15,6 +15,7 @@
  * @cred: for lookups and opens
  * @memcg: pays for the pages
  * @blkcg: pays for the reads
+ * @ioprio: of the reads
  * @account: pays for the queue and the budget
  * @domain: equal among actors with one root and one user
  * @serial: counts up from one actor to the next
@@ -26,6 +27,7 @@ struct fr_actor {
 	const struct cred *cred;
 	struct mem_cgroup *memcg;
 	struct cgroup_subsys_state *blkcg;
+	int ioprio;
 	struct fr_account account;
 	u64 domain;
 	unsigned long serial;
