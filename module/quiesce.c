@@ -34,10 +34,11 @@ static struct unmounter {
 static DEFINE_SPINLOCK(unmounters_lock);
 
 static unsigned long paused_at = INITIAL_JIFFIES - PAUSE;
+static bool suspending;
 
 bool fr_quiesce_pending(void)
 {
-	return jiffies - READ_ONCE(paused_at) < PAUSE;
+	return jiffies - READ_ONCE(paused_at) < PAUSE || READ_ONCE(suspending);
 }
 
 static void stop_work(void)
@@ -111,8 +112,12 @@ static int power_changes(struct notifier_block *block, unsigned long event, void
 {
 	unsigned long deadline = jiffies + FR_DEADLINE;
 
+	if (event == PM_POST_SUSPEND || event == PM_POST_HIBERNATION)
+		WRITE_ONCE(suspending, false);
 	if (event != PM_SUSPEND_PREPARE && event != PM_HIBERNATION_PREPARE)
 		return NOTIFY_DONE;
+	/* Processes run on for a while before they are frozen. */
+	WRITE_ONCE(suspending, true);
 	do {
 		stop_work();
 		usleep_range(1000, 2000);
