@@ -6,6 +6,7 @@
 
 #include "bounds.h"
 #include "listing.h"
+#include "probe.h"
 #include "queue.h"
 #include "quiesce.h"
 #include "trace.h"
@@ -23,8 +24,9 @@
  * @listed: hashes of directories listed lately
  * @wait: for records, and for listings to end
  * @read_lock: one reader at a time
- * @lock: one writer at a time; guards @lost
+ * @lock: one writer at a time; guards @lost and @missed
  * @lost: records that did not fit and are not yet reported
+ * @missed: how many opens the hook had missed when that was last added to @lost
  * @fifo: the records, in @buffer
  * @buffer: see @fifo
  */
@@ -40,6 +42,7 @@ struct fr_recording {
 	struct mutex read_lock;
 	spinlock_t lock;
 	u64 lost;
+	unsigned long missed;
 	struct kfifo fifo;
 	void *buffer;
 };
@@ -198,7 +201,13 @@ void fr_trace_list_siblings(struct fr_name name, u64 dir)
 
 static bool has_records(struct fr_recording *recording)
 {
+	unsigned long missed;
+
 	spin_lock(&recording->lock);
+	/* Nobody knows whose opens those were. */
+	missed = fr_probe_missed();
+	recording->lost += missed - recording->missed;
+	recording->missed = missed;
 	report_losses(recording);
 	spin_unlock(&recording->lock);
 	return !kfifo_is_empty(&recording->fifo);
@@ -248,6 +257,7 @@ static struct fr_recording *allocate(bool everyone)
 	recording->everyone = everyone;
 	recording->recorder = current->tgid;
 	recording->start = ktime_get_ns();
+	recording->missed = fr_probe_missed();
 	init_waitqueue_head(&recording->wait);
 	mutex_init(&recording->read_lock);
 	spin_lock_init(&recording->lock);
