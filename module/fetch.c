@@ -96,9 +96,10 @@ static struct fr_job *make_undo(const struct fr_job *job, const struct inode *in
 	return undo;
 }
 
+/* No signal reaches a worker, but a dead server should not be reported as our hung task. */
 static void wait_for(struct folio *folio)
 {
-	folio_wait_locked(folio);
+	folio_wait_locked_killable(folio);
 }
 
 /*

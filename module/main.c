@@ -29,8 +29,9 @@ static const struct part {
 	{ fr_record_init, fr_record_exit },
 	{ fr_stream_init, fr_stream_exit },
 	{ fr_steer_init, fr_steer_exit },
-	{ fr_debugfs_init, fr_debugfs_exit },
 	{ fr_sysfs_init, fr_sysfs_exit },
+	/* Last, and it cannot fail: a load that failed would leave open files behind. */
+	{ fr_debugfs_init, fr_debugfs_exit },
 };
 
 static void stop(size_t started)

@@ -73,7 +73,9 @@ static int end_upload(int result, const char *fault)
 static void abandon(struct work_struct *work)
 {
 	mutex_lock(&upload_lock);
-	end_upload(0, upload.writer ? "the model is cut short" : NULL);
+	/* A write that got the lock first has started the wait again. */
+	if (!delayed_work_pending(to_delayed_work(work)))
+		end_upload(0, upload.writer ? "the model is cut short" : NULL);
 	mutex_unlock(&upload_lock);
 }
 
