@@ -107,21 +107,27 @@ static struct kretprobe umount_probe = {
 	.maxactive = MAX_UNMOUNTERS,
 };
 
+static void wait_for_work(void)
+{
+	const unsigned long deadline = jiffies + FR_DEADLINE;
+
+	stop_work();
+	while (fr_actors_exist() && time_is_after_jiffies(deadline)) {
+		usleep_range(1000, 2000);
+		stop_work();
+	}
+}
+
 /* Workers are not frozen, and none should be reading when the devices go to sleep. */
 static int power_changes(struct notifier_block *block, unsigned long event, void *unused)
 {
-	unsigned long deadline = jiffies + FR_DEADLINE;
-
 	if (event == PM_POST_SUSPEND || event == PM_POST_HIBERNATION)
 		WRITE_ONCE(suspending, false);
 	if (event != PM_SUSPEND_PREPARE && event != PM_HIBERNATION_PREPARE)
 		return NOTIFY_DONE;
 	/* Processes run on for a while before they are frozen. */
 	WRITE_ONCE(suspending, true);
-	do {
-		stop_work();
-		usleep_range(1000, 2000);
-	} while (fr_actors_exist() && time_is_after_jiffies(deadline));
+	wait_for_work();
 	return NOTIFY_OK;
 }
 
@@ -136,8 +142,10 @@ int fr_quiesce_init(void)
 	return error;
 }
 
+/* Unmounts need the probe for as long as any work is left. */
 void fr_quiesce_exit(void)
 {
+	wait_for_work();
 	unregister_pm_notifier(&power_notifier);
 	unregister_kretprobe(&umount_probe);
 }
