@@ -32,8 +32,9 @@ leaks() {
 }
 
 complaints() {
-	dmesg | grep -A 40 -E \
-		'WARNING:|BUG:|UBSAN:|Oops|INFO: (task|rcu|possible|trying)|Busy inodes|not ok [0-9]'
+	local signs='WARNING:|BUG:|UBSAN:|Oops|INFO: (task|rcu|possible|trying)|Busy inodes|not ok [0-9]'
+	# A long run overwrites the start of the kernel's buffer.
+	dmesg | grep -A 40 -E "$signs" || grep -a -A 40 -E "$signs" /out/console.log
 	leaks
 }
 
