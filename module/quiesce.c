@@ -18,11 +18,12 @@
 #include "stats.h"
 
 #define PAUSE		(HZ / 50 + 1)
+#define LINGER		(HZ / 4)
 #define MAX_UNMOUNTERS	64
 
 struct attempt {
 	unsigned long serial;
-	bool actors_existed;
+	bool pinned;
 };
 
 /* Who is being restarted and since when, so that a dead server cannot make it endless. */
@@ -34,11 +35,23 @@ static struct unmounter {
 static DEFINE_SPINLOCK(unmounters_lock);
 
 static unsigned long paused_at = INITIAL_JIFFIES - PAUSE;
+static unsigned long lingers_from = INITIAL_JIFFIES - LINGER;
 static bool suspending;
 
 bool fr_quiesce_pending(void)
 {
 	return jiffies - READ_ONCE(paused_at) < PAUSE || READ_ONCE(suspending);
+}
+
+void fr_quiesce_linger(void)
+{
+	WRITE_ONCE(lingers_from, jiffies);
+}
+
+/* A worker lingers before it lets go of its actor, so test in the other order. */
+static bool may_pin_mounts(void)
+{
+	return fr_actors_exist() || jiffies - READ_ONCE(lingers_from) < LINGER;
 }
 
 static void stop_work(void)
@@ -78,14 +91,14 @@ static int umount_entered(struct kretprobe_instance *instance, struct pt_regs *r
 	struct attempt *attempt = (void *)instance->data;
 
 	attempt->serial = fr_actors_serial();
-	attempt->actors_existed = fr_actors_exist();
+	attempt->pinned = may_pin_mounts();
 	return current->flags & PF_KTHREAD;
 }
 
 static int umount_returned(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	const struct attempt *attempt = (const void *)instance->data;
-	bool ours = attempt->actors_existed || attempt->serial != fr_actors_serial();
+	bool ours = attempt->pinned || attempt->serial != fr_actors_serial();
 
 	if ((int)regs_return_value(regs) != -EBUSY || !ours || !may_restart()) {
 		done_restarting();
@@ -112,7 +125,7 @@ static void wait_for_work(void)
 	const unsigned long deadline = jiffies + FR_DEADLINE;
 
 	stop_work();
-	while (fr_actors_exist() && time_is_after_jiffies(deadline)) {
+	while (may_pin_mounts() && time_is_after_jiffies(deadline)) {
 		usleep_range(1000, 2000);
 		stop_work();
 	}

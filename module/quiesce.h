@@ -11,4 +11,7 @@ void fr_quiesce_exit(void);
 /* No new work should start just now. */
 bool fr_quiesce_pending(void);
 
+/* The current worker leaves a mount pinned for a moment after its job. */
+void fr_quiesce_linger(void);
+
 #endif

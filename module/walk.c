@@ -13,6 +13,7 @@
 #include "bounds.h"
 #include "compat.h"
 #include "queue.h"
+#include "quiesce.h"
 #include "walk.h"
 
 bool fr_fs_is_remote(const struct super_block *sb)
@@ -235,7 +236,12 @@ struct file *fr_open(struct fr_job *job, const struct path *path, umode_t type)
 /* fput() would keep the mount busy for another tick. */
 void fr_close(struct file *file)
 {
+	const bool stacked = file_inode(file)->i_sb->s_magic == OVERLAYFS_SUPER_MAGIC;
+
 	__fput_sync(file);
+	/* An overlay uses fput() on the real file, which pins the overlay's mount too. */
+	if (stacked)
+		fr_quiesce_linger();
 }
 
 static int check_end(struct fr_job *job, const struct path *path)
