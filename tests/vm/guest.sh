@@ -49,6 +49,17 @@ bytes_read() {
 	awk '{ printf "%.0f\n", $3 * 512 }' "/sys/block/${1##*/}/stat"
 }
 
+# inject KIND PERCENT [N]: on the debug kernel, make that share of calls fail, in
+# tasks whose /proc/PID/make-it-fail is set; with N, in all tasks.
+inject() {
+	local knobs=/sys/kernel/debug/$1
+	[[ ! -e $knobs/ignore-gfp-wait ]] || echo N >"$knobs/ignore-gfp-wait"
+	echo "${3:-Y}" >"$knobs/task-filter"
+	echo 0 >"$knobs/verbose"
+	echo -1 >"$knobs/times"
+	echo "$2" >"$knobs/probability"
+}
+
 # Servers and their clients meet on the loopback device, under this name.
 SERVER=server
 

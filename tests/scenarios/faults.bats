@@ -1,0 +1,158 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# The machine misbehaves, sleeps or stands still, and foreread makes nothing worse.
+# shellcheck disable=SC2016 # the inner shells expand these
+
+bats_require_minimum_version 1.5.0
+load lib
+
+# A cold run that is fetched as usual.
+still_works() {
+	cold
+	local before
+	before=$(counter files_fetched)
+	trigger
+	counts files_fetched -eq $((before + REST))
+	files read "${RUN[@]}"
+}
+
+# runs COUNT: cold runs, each of which checks what it reads.
+runs() {
+	bash -ec 'for ((i = 0; i < $0; i++)); do files evict "${@:1:16}"; files read "$@"; done' \
+		"$1" "${RUN[@]}"
+}
+
+# wakeups COMMAND...: how often the module's work items and timers run meanwhile.
+wakeups() {
+	local tracing=/mnt/tracing
+	mkdir -p $tracing
+	mountpoint -q $tracing || mount -t tracefs tracing $tracing
+	: >$tracing/trace
+	echo workqueue_execute_start timer_expire_entry >$tracing/set_event
+	"$@"
+	echo 0 >$tracing/events/enable
+	grep -cF '[foreread]' $tracing/trace || true
+}
+
+@test "when idle it neither wakes up nor reads" {
+	# Programs that run for the first time would be first touches.
+	wakeups sleep 0
+	is "$(wakeups trigger)" -gt 0
+	counts files_fetched -eq "$REST"
+	files read "${RUN[@]}"
+	eventually is_quiet
+	before=$(bytes_read "$DISK")
+	is "$(wakeups sleep 2)" -eq 0
+	is "$(bytes_read "$DISK")" -eq "$before"
+}
+
+@test "with 200 opens blocked on a FIFO prediction goes on" {
+	mkfifo /mnt/fifo
+	bystander 200 /mnt/fifo bash -c trigger
+	counts files_fetched -eq "$REST"
+	counts opens_missed -eq 0
+}
+
+@test "opens that the hook misses are counted, and a recording says so" {
+	[[ $KERNEL != debug ]] || skip "2,100 threads take too long here"
+	mkfifo /mnt/fifo
+	ulimit -n 4096
+	run -0 foreread record -o /tmp/trace -- bystander 2100 /mnt/fifo true
+	[[ $output == *"events were lost"* ]]
+	counts opens_missed -gt 0
+	still_works
+}
+
+@test "allocations that fail change no result" {
+	[[ $KERNEL == debug ]] || skip "needs fault injection"
+	# In the workers, while the program's own allocations succeed.
+	inject failslab 10
+	inject fail_page_alloc 10
+	bash -c 'for task in $(pgrep kworker); do echo 1 >/proc/$task/make-it-fail; done'
+	runs 12
+	# In the hook, and in an upload.
+	bash -c 'echo 1 >/proc/self/make-it-fail; for i in {1..200}; do : <$TREE/sub/a; done; true'
+	bash -c 'echo 1 >/proc/self/make-it-fail; for i in {1..5}; do cat $MODEL >$0; done; true' \
+		"$SYSFS/model"
+	inject failslab 0
+	inject fail_page_alloc 0
+	bash -c 'for task in $(pgrep kworker); do echo 0 >/proc/$task/make-it-fail; done'
+	counts files_fetched -gt 0
+	is "$(counter refused_error refused_queue)" -gt 0
+	eventually is_quiet
+	still_works
+}
+
+@test "reads that fail in a fetch are made again by the program" {
+	[[ $KERNEL == debug ]] || skip "needs fault injection"
+	stat "${RUN[@]}" >/dev/null || true
+	echo 1 >"/sys/block/${DISK##*/}/make-it-fail"
+	inject fail_make_request 100 N
+	trigger
+	inject fail_make_request 0
+	echo 0 >"/sys/block/${DISK##*/}/make-it-fail"
+	counts files_fetched -eq "$REST"
+	caches 0 "${FILES[@]}"
+	files read "${RUN[@]}"
+	still_works
+}
+
+@test "a suspend in the middle of a fetch" {
+	echo freezer >/sys/power/pm_test
+	echo 0 >/sys/module/suspend/parameters/pm_test_delay
+	files make 8192 /mnt/{a,b}
+	learn files read "$TREE/00" /mnt/{a,b}
+	cold
+	throttle $((4 << 20))
+	in_cgroup files read "$TREE/00"
+	eventually counts files_fetched -eq 2
+	counts queued -gt 0
+	echo freeze >/sys/power/state
+	files read /mnt/{a,b}
+	foreread load "$MODEL"
+	still_works
+}
+
+@test "CPUs come and go during runs" {
+	online=/sys/devices/system/cpu/cpu1/online
+	[[ -e $online ]] || skip "needs two CPUs"
+	runs 8 3>&- &
+	for _ in 1 2 3; do
+		echo 0 >$online
+		echo 1 >$online
+	done
+	wait $!
+	counts files_fetched -gt 0
+	still_works
+}
+
+@test "while an NFS server is silent other mounts are fetched, and rmmod fails cleanly" {
+	mkdir /mnt/{export,remote,empty}
+	cp -r "$TREE" /mnt/export
+	network 0
+	serve_nfs /mnt/export 3>&-
+	mount -t nfs -o vers=4.2,timeo=10 "$SERVER:/mnt/export" /mnt/remote
+	mount -t overlay -o lowerdir=/mnt/remote/tree:/mnt/empty overlay /mnt/export/tree/sub
+	echo 2 >"$PARAMETERS/workers"
+	for remote in /mnt/remote/tree /mnt/export/tree/sub; do
+		fetched=$(counter files_fetched)
+		# The first half of the run lies on the server, and the rest on the disk.
+		for name in 0{1..8}; do ln -sf "$remote/$name" "$TREE/$name"; done
+		files evict "$TREE"/{00,09,1?,sub/?}
+		foreread load "$MODEL"
+
+		tc qdisc replace dev lo root netem loss 100%
+		files read "$TREE/00"
+		eventually counts files_fetched -eq $((fetched + REST - 8)) || result=stalled
+		timeout 5 rmmod foreread || status=$?
+		network 0
+
+		is "${result:-fetched} $status" = "fetched 1"
+		eventually is_quiet
+		echo 2 >/proc/sys/vm/drop_caches
+	done
+	counts refused_stuck -gt 0
+	umount /mnt/export/tree/sub /mnt/remote
+	exportfs -u "$SERVER:/mnt/export"
+	exportfs -f
+}

@@ -1,0 +1,131 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# The main job: what is fetched, and who pays for it.
+
+load lib
+
+@test "after one open the rest of a run needs no disk, and again in a second cold run" {
+	for round in 1 2; do
+		files read "$TREE/00"
+		eventually is_quiet
+		counts files_fetched -eq $((round * REST))
+		before=$(bytes_read "$DISK")
+		files read "${RUN[@]}"
+		is "$(bytes_read "$DISK")" -eq "$before"
+		counts files_used -eq $((round * REST))
+		cold
+	done
+	counts files_wasted -eq 0
+}
+
+@test "a warm run reads nothing and counts no wins" {
+	trigger
+	counts files_fetched -eq "$REST"
+	files read "${RUN[@]}"
+	eventually is_quiet
+	before=$(bytes_read "$DISK") work=$(counter predictions files_{fetched,used,late})
+	files read "${RUN[@]}"
+	is "$(bytes_read "$DISK")" -eq "$before"
+	is "$(counter predictions files_{fetched,used,late})" -eq "$work"
+}
+
+@test "a tree that has moved is fetched where it is now" {
+	mv "$TREE" /mnt/moved
+	cold
+	trigger /mnt/moved/00
+	trigger /mnt/moved/01
+	caches $((16 * PAGES)) /mnt/moved/{02..15} /mnt/moved/sub/{a,b}
+}
+
+@test "the siblings of a file that was never recorded are fetched" {
+	mkdir /mnt/new
+	files make 16 /mnt/new/{a..h}.py
+	cold
+	trigger /mnt/new/a.py
+	caches 0 /mnt/new/{b..h}.py
+	echo Y >"$PARAMETERS/siblings"
+	trigger /mnt/new/b.py
+	trigger /mnt/new/c.py
+	caches 20 /mnt/new/{d..h}.py
+}
+
+@test "of a 2 GB file only the part that a warm recording used is read" {
+	files make 8192 /mnt/large
+	truncate -s 2G /mnt/large
+	learn head -c 64K "$TREE/00" /mnt/large
+	cold
+	before=$(bytes_read "$DISK")
+	trigger
+	caches 16 /mnt/large
+	is $(($(bytes_read "$DISK") - before)) -le $((128 << 10))
+}
+
+@test "files that were replaced, grown, cut or deleted since training" {
+	files make 16 /mnt/other
+	mv /mnt/other "$TREE/01"
+	files make 1024 "$TREE/02"
+	files make 4 "$TREE/03"
+	: >"$TREE/04"
+	rm "$TREE/05"
+	cold
+	trigger
+	caches "$PAGES" "$TREE/01"
+	is "$(files cached "$TREE/02")" -ge "$PAGES"
+	caches 1 "$TREE/03"
+	counts files_fetched -eq $((REST - 2))
+	files read "${RUN[@]}"
+}
+
+@test "files that are cut, replaced or deleted during their fetch give their space back" {
+	free=$(stat -f -c %f /mnt)
+	files make 8192 /mnt/{cut,replaced,deleted}
+	learn files read "$TREE/00" /mnt/{cut,replaced,deleted}
+	cold
+	throttle $((4 << 20))
+	in_cgroup files read "$TREE/00"
+	eventually counts files_fetched -eq 3
+	counts queued -gt 0
+	files make 16 /mnt/other
+	mv /mnt/other /mnt/replaced
+	rm /mnt/deleted
+	: >/mnt/cut
+	eventually is_quiet
+	files read /mnt/replaced
+	sync -f /mnt
+	is "$(stat -f -c %f /mnt)" -eq $((free - PAGES))
+}
+
+@test "one inode by hard link, bind mount and overlay is read and counted once" {
+	mkdir /mnt/{empty,merged}
+	ln -f "$TREE/01" "$TREE/02"
+	cold
+	mount --bind "$TREE/01" "$TREE/03"
+	mount -t overlay -o "lowerdir=$TREE:/mnt/empty" overlay /mnt/merged
+	mount --bind /mnt/merged/01 "$TREE/04"
+	trigger
+	counts files_fetched -eq $((REST - 3))
+	counts bytes_fetched -eq $(((REST - 3) * PAGES * 4096))
+	files read "${RUN[@]}"
+	counts files_used -eq $((REST - 3))
+}
+
+@test "the cgroup that triggers a fetch pays for its memory and its reads" {
+	in_cgroup trigger
+	counts files_fetched -eq "$REST"
+	bytes=$((REST * PAGES * 4096)) device=$(<"/sys/block/${DISK##*/}/dev")
+	is "$(sed -n "s/^$device .*rbytes=\([0-9]*\).*/\1/p" /sys/fs/cgroup/test/io.stat)" -ge $bytes
+	# Statistics reach memory.stat in batches, or else every two seconds.
+	eventually awk -v least=$bytes '$1 == "file" { exit $2 < least }' \
+		/sys/fs/cgroup/test/memory.stat
+}
+
+@test "with another workload's model it backs off" {
+	mkdir /mnt/many
+	files make 4 /mnt/many/{0000..2999}
+	learn files read /mnt/many/*
+	cold
+	bash -c 'for name in /mnt/many/*{00,50}; do trigger "$name"; done'
+	counts files_fetched -gt 100
+	# Each of the 60 opens is followed by 49 files that are never used.
+	counts files_fetched -lt 1000
+}

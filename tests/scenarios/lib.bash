@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: GPL-2.0
+# Shared by the scenarios, which run in a guest: tests/vm/run.sh bats tests/scenarios
+#
+# Each test starts with a fresh module, $MODEL in use, and a cold $TREE on a
+# slow disk at /mnt.  The model has learnt one run over ${RUN[@]}.
+#
+# Every helper is exported, so that "bash -c" can call it in another namespace,
+# cgroup or user, and without the tracing that makes loops slow under bats.
+# shellcheck disable=SC2034 # the tests use these
+
+# shellcheck source=tests/vm/guest.sh
+. "${BASH_SOURCE[0]%/*}/../vm/guest.sh"
+
+export TREE=/mnt/tree MODEL=/tmp/suite/model
+FILES=("$TREE"/{00..15} "$TREE"/sub/{a,b})
+RUN=("$TREE"/{00..15} "$TREE"/{missing,sub,sub/a,link/b})
+# Of each file, and how many files follow the first.
+PAGES=4 REST=17
+
+setup() {
+	fresh_disk
+	load_module
+}
+
+teardown() {
+	[[ $BATS_TEST_COMPLETED || ! -e $STATS ]] || awk '$2' "$STATS"
+	# Lazily, so that what a failed test has left open does not fail the next.
+	umount -R /mnt || umount -l /mnt
+	[[ ! -d $SYSFS ]] || rmmod foreread
+	[[ ! -d /sys/fs/cgroup/test ]] || rmdir /sys/fs/cgroup/test
+}
+
+fresh_disk() {
+	mkfs.ext4 -qF -b 4096 -N 8192 -O ^has_journal -d /tmp/suite/disk "$DISK"
+	mount -o noinit_itable "$DISK" /mnt
+}
+
+# load_module [PARAMETER...].  Siblings would count the guest's own programs.
+load_module() {
+	insmod /tmp/suite/foreread.ko siblings=0 "$@"
+	cat "$MODEL" >"$SYSFS/model"
+}
+
+# learn COMMAND...: put a model of that command in use, as /tmp/model.
+learn() {
+	echo 0 >"$SYSFS/enabled"
+	foreread record -o /tmp/trace -- "$@" >/dev/null
+	echo 1 >"$SYSFS/enabled"
+	foreread train --epochs 1 -o /tmp/model /tmp/trace
+	foreread load /tmp/model
+}
+
+# Empties the disk's caches alone: the guest's programs would be slow to come back.
+cold() {
+	umount /mnt
+	mount -o "noinit_itable${1:+,$1}" "$DISK" /mnt
+}
+
+# eventually COMMAND...: within about 20 seconds.
+eventually() {
+	local deadline=$((SECONDS + 20))
+	until "$@" >/dev/null; do
+		((SECONDS < deadline)) || break
+		sleep 0.05
+	done
+	((SECONDS < deadline)) || "$@"
+}
+
+is_quiet() {
+	local reads
+	(($(counter queued) == 0)) && read -r reads _ <"/sys/block/${DISK##*/}/inflight" &&
+		((reads == 0))
+}
+
+# trigger [FILE]: open the run's first file, and wait for all that comes of it.
+trigger() {
+	: <"${1:-$TREE/00}"
+	eventually is_quiet
+}
+
+# is VALUE OPERATOR VALUE, as for test(1), but it shows what it compared.
+is() {
+	test "$@" || ! echo "expected $*"
+}
+
+# counts COUNTER OPERATOR VALUE
+counts() {
+	local value
+	value=$(counter "$1")
+	test "$value" "$2" "$3" || ! echo "expected $1, which is $value, $2 $3"
+}
+
+# caches PAGES FILE...
+caches() {
+	is "$(files cached "${@:2}")" -eq "$1"
+}
+
+as_user() {
+	setpriv --reuid "$1" --regid "$1" --clear-groups "${@:2}"
+}
+
+# in_cgroup COMMAND...: in /sys/fs/cgroup/test.
+in_cgroup() {
+	mkdir -p /sys/fs/cgroup/test
+	(echo 0 >/sys/fs/cgroup/test/cgroup.procs && "$@")
+}
+
+# throttle BYTES_PER_SECOND: of that cgroup's reads from $DISK.
+throttle() {
+	mkdir -p /sys/fs/cgroup/test
+	echo "$(<"/sys/block/${DISK##*/}/dev") rbps=$1" >/sys/fs/cgroup/test/io.max
+}
+
+# Kilobytes that the kernel holds and cannot reclaim.
+kernel_memory() {
+	awk '/^(SUnreclaim|VmallocUsed|Percpu):/ { sum += $2 } END { print sum }' /proc/meminfo
+}
+
+export -f counter cold eventually is_quiet trigger is counts caches as_user
