@@ -5,7 +5,7 @@
 # Times each workload under each method, and appends to /out/results.jsonl.
 # /out holds the model, the pack of all training runs and a pack for each
 # workload.  A method "foreread:NAME=VALUE:..." passes those to insmod.
-# STORAGE+moved first moves Lua's checkout and Python's packages elsewhere.
+# STORAGE+moved first moves tinycdb's checkout and Python's packages elsewhere.
 set -euo pipefail
 # shellcheck source=tests/vm/guest.sh
 . tests/vm/guest.sh
@@ -27,7 +27,7 @@ load() {
 
 warm_up() {
 	workload_run "$ROOT" "$1" >/dev/null 2>&1
-	workload_restore "$ROOT"
+	workload_restore "$ROOT" "$1"
 }
 
 # Sets "side" and "wrapper", the commands that run beside the workload and around it.
@@ -47,7 +47,6 @@ prepare() {
 	record-warm)
 		insmod /tmp/foreread.ko && warm_up "$name"
 		wrapper=(foreread record -o /tmp/trace --)
-		foreread --version >/dev/null
 		;;
 	*) echo "unknown method $method" && exit 1 ;;
 	esac
@@ -73,20 +72,26 @@ measure() {
 	printf '"bytes":%d,"requests":%d,"counters":{%s}}\n' \
 		$((after[0] - before[0])) $((after[1] - before[1])) "$(counters)"
 	[[ ! -d $SYSFS ]] || rmmod foreread
-	workload_restore "$ROOT"
+	workload_restore "$ROOT" "$name"
 	storage_unmount
 }
 
 move_trees() {
 	storage_mount
 	mkdir -p "$ROOT/src/me"
-	mv "$ROOT/src/lua5.4" "$ROOT/src/me/interpreter"
+	mv "$ROOT/src/tinycdb" "$ROOT/src/me/database"
 	mv "$ROOT/usr/lib/python3/dist-packages" "$ROOT/opt/site"
 	storage_unmount
-	sed 's|/src/lua5.4|/src/me/interpreter|; s| python3 | PYTHONPATH=/opt/site&|g' \
+	sed 's|/src/tinycdb|/src/me/database|; s| python3 | PYTHONPATH=/opt/site&|g' \
 		"$WORKLOADS" >/tmp/workloads
 	WORKLOADS=/tmp/workloads
 }
+
+# The guest's own disk is not in virtual time, so nothing may be read from it on the clock.
+for program in env chroot foreread replay vmtouch sh; do
+	program=$(command -v $program)
+	ldd "$program" | grep -o '/[^ ]*' | xargs vmtouch -qtf "$program"
+done
 
 mapfile -t PARTS < <(printf '/tmp/%s.pack\n' "$@")
 storage_create "${storage%+moved}"

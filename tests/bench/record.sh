@@ -13,5 +13,5 @@ for name; do
 		{ cat /tmp/errors; exit 1; }
 	grep ^foreread: /tmp/errors && exit 1
 	cp "/tmp/$name.trace" /out
-	workload_restore /mnt
+	workload_restore /mnt "$name"
 done

@@ -26,7 +26,7 @@ ALL=(
 	"ext4-1ms/$UNSEEN,py-use-pivot,ruby-mix-feed,build-zlib,three-kinds"
 	ext4-1ms/{py-science,build-lua,git-status,gdb-start,perl-dates}-again/"$RIVALS"
 	"ext4-1ms/$UNSEEN/warm,foreread-warm,record-warm"
-	"ext4-1ms+moved/py-science-again,build-lua-again/cold,warm,foreread"
+	"ext4-1ms+moved/py-frame,build-tinycdb/cold,warm,foreread"
 	ext4-{100us,5ms}"/$UNSEEN/$RIVALS"
 	{xfs,btrfs,squashfs,overlay,nfs3,nfs4}"-1ms/$UNSEEN/$RIVALS"
 	"gluster-1ms/build-figlet/cold,warm,oracle,foreread"

@@ -14,26 +14,27 @@ microseconds() {
 	esac
 }
 
+# copy_disk IMAGE MICROSECONDS [MIB_PER_SECOND]: prints a slow disk that holds the same.
+copy_disk() {
+	local disk
+	disk=$(slow_disk slow $(($(blockdev --getsize64 "$1") >> 20)) "${@:2}")
+	dd if="$1" of="$disk" bs=4M iflag=direct oflag=direct status=none
+	echo "$disk"
+}
+
 mount_tree() {
 	mkdir -p /mnt/tree
-	mountpoint -q /mnt/tree || mount /dev/vdb /mnt/tree
+	mount "$1" /mnt/tree
 }
 
 fill_disk() {
-	local size=$(($(blockdev --getsize64 /dev/vdb) >> 20))
 	case $KIND in
-	ext4 | overlay)
-		DISK=$(slow_disk slow "$size" "$1")
-		dd if=/dev/vdb of="$DISK" bs=4M iflag=direct oflag=direct status=none
-		;;
-	squashfs)
-		DISK=$(slow_disk slow "$size" "$1")
-		dd if=/dev/vdc of="$DISK" bs=4M iflag=direct oflag=direct status=none
-		;;
+	ext4 | overlay) DISK=$(copy_disk /dev/vdb "$1") ;;
+	squashfs) DISK=$(copy_disk /dev/vdc "$1") ;;
 	*)
-		DISK=$(slow_disk slow $((size * 2)) "$1")
+		DISK=$(slow_disk slow 2048 "$1")
 		"mkfs.$KIND" -q "$DISK" >/dev/null
-		mount_tree
+		mount_tree /dev/vdb
 		mount "$DISK" $ROOT
 		cp -a /mnt/tree/. $ROOT
 		umount $ROOT
@@ -64,14 +65,17 @@ needed_names() {
 	EOF
 }
 
-# The server's own cache stays warm, as a busy server's is: only the client is cold.
+# The server's disk has no delay: what is measured is the way to the client.
 start_server() {
 	local bricks
-	mount_tree
 	network 0
 	case $KIND in
-	nfs*) serve_nfs /mnt/tree ;;
+	nfs*)
+		mount_tree "$(copy_disk /dev/vdb 0 0)"
+		serve_nfs /mnt/tree
+		;;
 	gluster)
+		mount_tree /dev/vdb
 		mkdir -p /tmp/bricks
 		bricks=$(slow_disk bricks 2048 0 0)
 		mkfs.ext4 -q "$bricks"

@@ -34,12 +34,15 @@ workload_run() {
 		/bin/sh -c "$command"
 }
 
-# workload_restore ROOT: remove what workloads have left behind.
+# workload_restore ROOT NAME: remove what that workload has left behind.
 #
 # Builds only add files, and everything in a pristine /src is as old as the stamp.
 workload_restore() {
-	local root=${1:?}
-	find "$root/src" -mindepth 1 -newer "$root/src/.stamp" \( ! -type d -o -empty \) -delete &&
-		find "$root/tmp" -mindepth 1 -delete &&
+	local root=${1:?} tree
+	for tree in $(workload_command "$2" | grep -o '/src/[^/ ]*' | sort -u); do
+		find "$root$tree" -mindepth 1 -newer "$root/src/.stamp" \
+			\( ! -type d -o -empty \) -delete || return
+	done
+	find "$root/tmp" -mindepth 1 -delete &&
 		find "$root/usr/share/gdb" -path '*/__pycache__*' -delete
 }
