@@ -15,7 +15,7 @@
 #define FR_MODEL_MAX_FILES	500000
 /* The most that one first touch can name: successors, and lookups for each. */
 #define FR_MAX_SUCCESSORS	512
-#define FR_MAX_LOOKUPS		64
+#define FR_MAX_LOOKUPS		1024
 #define FR_MAX_EXTENTS		256
 
 #define FR_INPUT		32

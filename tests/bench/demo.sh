@@ -5,7 +5,8 @@
 # shellcheck source=tests/bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-workloads=(py-science build-lua)
+# The guest has one CPU, so the build has one job.
+workloads=(py-science build-ed-serial)
 if [[ ${1-} == --quick ]]; then
 	workloads=(py-config build-tinycdb)
 	shift

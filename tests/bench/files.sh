@@ -94,7 +94,7 @@ for program in env chroot foreread replay vmtouch sh; do
 done
 
 mapfile -t PARTS < <(printf '/tmp/%s.pack\n' "$@")
-storage_create "${storage%+moved}"
+storage_create "${storage%+*}"
 [[ $storage != *+moved ]] || move_trees
 for name; do
 	for method in "${methods[@]}"; do

@@ -6,11 +6,13 @@
 #   accuracy                     "foreread eval" on the corpus's test split
 #   scale                        training on 10,000 and 100,000 files, and what those models cost
 #   STORAGE[/WORKLOAD,...[/METHOD,...]]  cold runs; see storage.sh and files.sh
+#   ten                          one model of ten recordings, on each of the ten
 #   streams[/CELL]               sequential readers; see streams.sh
 #   loop                         a workload of twice its cgroup's memory
 #   harm                         what wrong guesses cost
 #   all
 #
+# The model knows all the corpus's training runs; with STORAGE+own, the workloads alone.
 # $KERNEL is 6.12 unless set.  A cell replaces its own earlier figures.
 # shellcheck source=tests/bench/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -20,9 +22,11 @@ OUT=${OUT:-$TOP/build/bench}
 RIVALS=cold,warm,oracle,list,foreread
 METHODS=$RIVALS,vmtouch,table
 UNSEEN=py-mix-scrape,perl-use-role,build-figlet
+TEN=py-arrays,py-site-flask,py-highlight,py-request,py-soup,perl-class,perl-template
+TEN+=,ruby-support,gdb-start,build-tinycdb-serial
 QUICK=(gru accuracy "ext4-1ms/$UNSEEN,git-status-again" streams)
 ALL=(
-	gru accuracy scale loop harm streams/all
+	gru accuracy scale ten loop harm streams/all
 	"ext4-1ms/$UNSEEN,py-use-pivot,ruby-mix-feed,build-zlib,three-kinds"
 	ext4-1ms/{py-science,build-lua,git-status,gdb-start,perl-dates}-again/"$RIVALS"
 	"ext4-1ms/$UNSEEN/warm,foreread-warm,record-warm"
@@ -53,6 +57,7 @@ files() {
 	IFS=/ read -r storage names methods <<<"$1"
 	IFS=, read -ra workloads <<<"${names:-$UNSEEN}"
 	mapfile -t training < <(workload_names train)
+	[[ $storage != *+own ]] || training=("${workloads[@]}")
 	traces=$(recordings "${training[@]}")
 	mapfile -t training <<<"$traces"
 	train "$work" "${training[@]}"
@@ -69,6 +74,7 @@ cell() {
 	case $1 in
 	gru) "$BIN/time-gru" >"$work/gru.jsonl" ;;
 	accuracy) tests/bench/accuracy.sh "$work" ;;
+	ten) files "ext4-1ms+own/$TEN/cold,warm,foreread" ;;
 	scale) tests/bench/scale.sh "$work" && guest tests/bench/costs.sh ;;
 	loop | harm | streams) guest "tests/bench/$1.sh" ;;
 	streams/*) guest tests/bench/streams.sh "${1#*/}" ;;

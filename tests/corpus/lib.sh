@@ -11,11 +11,12 @@ workload_names() {
 	' "$WORKLOADS"
 }
 
-# workload_command NAME
+# workload_command NAME: for NAME-serial, the same without make's -j4.
 workload_command() {
 	local name command
 	while read -r name _ _ command; do
-		if [[ $name == "$1" ]]; then
+		if [[ $name == "${1%-serial}" ]]; then
+			[[ $name == "$1" ]] || command=${command// -j4/}
 			printf '%s\n' "$command"
 			return
 		fi

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A lookup reads no pages and so triggers nothing.  It rides with the file that came next. */
+/*
+ * A lookup reads no pages and so triggers nothing.  It rides with the file that
+ * came next, or with a run's last file.
+ */
 #include "learn/table.h"
 
 static u64 key_of(u32 run, u32 lookup)
@@ -48,9 +51,11 @@ void fr_add_lookups(struct fr_draft *draft, const struct fr_corpus *corpus, u32 
 	for (; count--; seen++) {
 		const struct fr_run *run = fr_corpus_run(corpus, seen->run);
 		const struct fr_first *touch = fr_run_touch(run, seen->position);
+		const u32 end = seen->position + 1 < run->touches->len ? touch->lookups_end :
+									  run->lookups->len;
 
 		for (u32 i = seen->position ? touch[-1].lookups_end : 0;
-		     i < touch->lookups_end && added < FR_MAX_LOOKUPS; i++) {
+		     i < end && added < FR_MAX_LOOKUPS; i++) {
 			const u32 lookup = g_array_index(run->lookups, u32, i);
 			struct fr_name name = fr_names_get(corpus->names, lookup & ~FR_LOOKUP_DIR);
 
