@@ -21,11 +21,13 @@
 #include "quota.h"
 #include "stats.h"
 #include "stream.h"
+#include "walk.h"
 
 /* Windows that end on such a boundary let the next be made of the largest folios. */
 #define ALIGN_PAGES	(SZ_2M >> PAGE_SHIFT)
 /* A cgroup's streams, with two windows each, may fill a quarter of its room. */
 #define ROOM_SHARE	8
+#define REMOTE_WINDOW	SZ_4M
 
 /**
  * struct stream - a slot of the table
@@ -259,13 +261,21 @@ static unsigned long charge(struct stream *stream, const struct fr_marker *marke
 	return marker->stock + stream->coming;
 }
 
+/* Over a network, each window costs wake-ups and packets that a disk's does not. */
+static u64 cheapest_window(struct inode *inode)
+{
+	u64 request = bytes(inode_to_bdi(inode)->io_pages);
+
+	return fr_fs_is_remote(inode->i_sb) ? max_t(u64, request, REMOTE_WINDOW) : request;
+}
+
 static struct fr_step step_to(const struct stream *stream, const struct fr_marker *marker)
 {
 	return (struct fr_step){
 		.now = ktime_get_ns(),
 		.bytes = bytes(marker->index - stream->at),
 		.stock = bytes(marker->stock),
-		.request = bytes(inode_to_bdi(marker->mapping->host)->io_pages),
+		.request = cheapest_window(marker->mapping->host),
 		.waited = marker->waited,
 	};
 }

@@ -11,18 +11,17 @@
 
 /* The least target: about as much as a stream adds to a busy disk's queue. */
 #define TARGET		(8 * MS)
-/* Full-sized requests are cheaper, and are worth a longer wait. */
-#define REQUEST_TARGET	(100 * MS)
+/* A window that is cheaper to serve is worth a longer wait. */
+#define REQUEST_TARGET	(50 * MS)
 /* Longer pauses say no more, and would overflow the products below. */
 #define MAX_INTERVAL	(2000 * MS)
 #define MEMORY		(20000 * MS)
 
 /* Most who start at a file's head read it all; elsewhere, most soon stop. */
-#define RIPE_FROM_HEAD	(256ULL << 10)
-#define RIPE		(1ULL << 20)
+#define RIPE_FROM_HEAD	(128ULL << 10)
+#define RIPE		(512ULL << 10)
 #define RUN_SHARE	4
 
-#define UNIT		256
 #define RECENT_WAITS	0xf
 
 /* Windows come in bursts, and throttles work in ticks: one interval means little. */
@@ -31,20 +30,27 @@ static u64 fade(u64 sum, u64 sample)
 	return sum - sum / 4 + sample;
 }
 
+static void time_window(struct fr_depth *depth, u64 latency, u64 stock)
+{
+	depth->latency = depth->latency ? fade(depth->latency, latency / 4) : latency;
+	/* Starting afresh at the stock window lets a stream follow storage that slows down. */
+	if (depth->window <= stock || !depth->least || depth->latency < depth->least)
+		depth->least = depth->latency;
+}
+
 void fr_depth_measure(struct fr_depth *depth, const struct fr_step *step)
 {
 	u64 interval = min(step->now - depth->seen, MAX_INTERVAL);
 
+	/* A window is asked for two steps before the reader is through with it. */
+	if (depth->interval)
+		time_window(depth, depth->interval + interval, step->stock);
+	depth->interval = interval;
 	depth->seen = step->now;
 	depth->run += step->bytes;
 	depth->bytes = fade(depth->bytes, step->bytes);
 	depth->time = fade(depth->time, interval);
-	depth->weight = fade(depth->weight, UNIT);
 	depth->waits = depth->waits << 1 | step->waited;
-
-	/* Starting afresh at the stock window lets a stream follow storage that slows down. */
-	interval = div64_u64(depth->time * UNIT, depth->weight);
-	depth->least = depth->window > step->stock ? min(depth->least, interval) : interval;
 }
 
 bool fr_depth_is_ripe(const struct fr_depth *depth)
@@ -57,10 +63,10 @@ static u64 read_in(const struct fr_depth *depth, u64 time)
 	return div64_u64(depth->bytes * time, depth->time + 1);
 }
 
-/* Two windows are under way at once, so the storage's latency is twice the least interval. */
+/* Storage that is slower than the target sets its own, for a reader that waits for it. */
 static u64 wanted(const struct fr_depth *depth, const struct fr_step *step)
 {
-	u64 for_latency = read_in(depth, depth->least * 5 / 2);
+	u64 for_latency = read_in(depth, depth->least * 3 / 2);
 	u64 for_requests = min(read_in(depth, REQUEST_TARGET), step->request);
 	u64 for_speed = max(read_in(depth, TARGET), for_requests);
 
@@ -72,7 +78,7 @@ static u64 wanted(const struct fr_depth *depth, const struct fr_step *step)
 /* What a run that may stop at any time is worth risking. */
 static u64 stake(const struct fr_depth *depth, const struct fr_step *step)
 {
-	u64 most = depth->from_head ? depth->run : depth->run / RUN_SHARE;
+	u64 most = depth->from_head ? depth->run * 2 : depth->run / RUN_SHARE;
 
 	/* Nothing shows whether a file's last window was read, so keep it small. */
 	return depth->run < FR_LONG_RUN ? min(most, step->left / 2) : most;
@@ -85,7 +91,7 @@ bool fr_depth_adjust(struct fr_depth *depth, const struct fr_step *step, u64 lim
 
 	if (back_off)
 		window /= 2;
-	else if (want >= old + old / 2)
+	else if (want > old + old / 2)
 		window *= 2;
 	limit = min(limit, stake(depth, step));
 	window = min(window, limit);

@@ -19,8 +19,9 @@
  * @window: how much to read at once
  * @bytes: a fading sum of what it read between windows
  * @time: likewise, of how long that took
- * @weight: likewise, of a constant
- * @least: the time between windows when nothing of ours was queued
+ * @interval: the time between its last two steps
+ * @latency: of its recent windows, or 0 if none was timed yet
+ * @least: the least @latency since its windows were last of stock size
  * @waits: a bit for each recent window, set if the reader was there before the data
  * @from_head: whether it began at the start of its file
  */
@@ -31,8 +32,9 @@ struct fr_depth {
 	u64 window;
 	u64 bytes;
 	u64 time;
+	u64 interval;
+	u64 latency;
 	u64 least;
-	u16 weight;
 	u8 waits;
 	bool from_head;
 };
@@ -43,7 +45,7 @@ struct fr_depth {
  * @bytes: read since the last step
  * @left: of the file, beyond what was asked for so far
  * @stock: the kernel's own window
- * @request: the largest request that the storage takes
+ * @request: the size of window that the storage serves most cheaply
  * @waited: the window's data had not come yet
  * @lost: some of what was asked for is not in the cache
  */
