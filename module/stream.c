@@ -261,12 +261,14 @@ static unsigned long charge(struct stream *stream, const struct fr_marker *marke
 	return marker->stock + stream->coming;
 }
 
-/* Over a network, each window costs wake-ups and packets that a disk's does not. */
-static u64 cheapest_window(struct inode *inode)
+/* A network client runs out of CPU first, and large folios save much of it. */
+static u64 cheapest_window(struct address_space *mapping)
 {
-	u64 request = bytes(inode_to_bdi(inode)->io_pages);
+	u64 request = bytes(inode_to_bdi(mapping->host)->io_pages);
 
-	return fr_fs_is_remote(inode->i_sb) ? max_t(u64, request, REMOTE_WINDOW) : request;
+	if (fr_fs_is_remote(mapping->host->i_sb) && mapping_large_folio_support(mapping))
+		return max_t(u64, request, REMOTE_WINDOW);
+	return request;
 }
 
 static struct fr_step step_to(const struct stream *stream, const struct fr_marker *marker)
@@ -275,7 +277,7 @@ static struct fr_step step_to(const struct stream *stream, const struct fr_marke
 		.now = ktime_get_ns(),
 		.bytes = bytes(marker->index - stream->at),
 		.stock = bytes(marker->stock),
-		.request = cheapest_window(marker->mapping->host),
+		.request = cheapest_window(marker->mapping),
 		.waited = marker->waited,
 	};
 }

@@ -87,7 +87,7 @@ static u64 stake(const struct fr_depth *depth, const struct fr_step *step)
 bool fr_depth_adjust(struct fr_depth *depth, const struct fr_step *step, u64 limit)
 {
 	u64 old = max(depth->window, step->stock), want = wanted(depth, step), window = old;
-	bool back_off = step->lost || want < old / 2;
+	bool back_off = step->lost || want < old - old / 3;
 
 	if (back_off)
 		window /= 2;
