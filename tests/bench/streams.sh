@@ -66,8 +66,8 @@ reader() {
 	random) run_fio --name=random --filename=large --rw=randread --bs=4k --io_size=2m ;;
 	runs-*) run_fio $(runs "${1#*-}") --io_size=$((MEGABYTES / 4))m ;;
 	mixed)
-		run_fio --exitall --name=stream --filename="$(cd $ROOT && echo part.* | tr ' ' :)" \
-			--file_service_type=sequential $(runs 256k) --new_group
+		run_fio --exitall --exit_what=all --name=stream --filename=other \
+			$(runs 256k) --new_group
 		;;
 	crowd) read_crowd ;;
 	*) echo "unknown reader $1" >&2 && return 1 ;;
@@ -90,7 +90,7 @@ fill() {
 make_files() {
 	case $2 in
 	eight) fill "$1" part $((MEGABYTES / 8)) 8 ;;
-	mixed) make_files "$1" eight && make_files "$1" one ;;
+	mixed) fill "$1" other "$MEGABYTES" && make_files "$1" one ;;
 	small) fill "$1" small 4 ;;
 	heads) fill "$1" head 4 64 ;;
 	crowd) fill "$1" crowd 2 500 ;;
@@ -196,7 +196,9 @@ run_cell() {
 
 cp "$MODULE" /tmp
 # The first setting must not pay for loading the readers.
-vmtouch -qt "$(command -v cat)" "$(command -v dd)" "$(command -v head)"
+vmtouch -qt "$(command -v cat)" "$(command -v dd)" "$(command -v head)" \
+	/usr/local/bin/{readers,timed}
+fio --name=warm --ioengine=null --size=1m --thread >/dev/null
 (($#)) || set -- "${DEFAULT[@]}"
 [[ $1 != all ]] || set -- "${ALL[@]}"
 for cell; do
