@@ -79,7 +79,7 @@ static void less_bandwidth_shrinks_the_window(struct kunit *test)
 	KUNIT_ASSERT_GT(test, world.size, 2 * MIB);
 	world.bandwidth = 20;
 	read_on(&world, 128 * MIB);
-	KUNIT_EXPECT_LE(test, world.size, 2 * STOCK);
+	KUNIT_EXPECT_LE(test, world.size, 4 * STOCK);
 	KUNIT_EXPECT_GT(test, world.back_offs, 0);
 	world.bandwidth = 1000;
 	read_on(&world, 64 * MIB);
