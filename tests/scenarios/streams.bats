@@ -17,11 +17,17 @@ setup_file() {
 	head -c 2M /dev/zero >/tmp/streams/small
 	head -c 512K /dev/zero >/tmp/streams/tiny
 	mkfs.ext4 -q -b 4096 -O ^has_journal -d /tmp/streams /tmp/streams.image 16M
+	cp "$MODULE" /tmp/streams
 	dd if=/tmp/streams.image of="$DISK" bs=4M oflag=direct status=none
 	mount -o ro "$DISK" $MNT
+	# Or the guest's own programs would count as streams when they load.
+	ROOT_SECTORS=$(blockdev --getra /dev/vda)
+	export ROOT_SECTORS
+	blockdev --setra 0 /dev/vda
 }
 
 teardown_file() {
+	blockdev --setra "$ROOT_SECTORS" /dev/vda
 	umount $MNT
 	remove_disk streams
 	rm -r /tmp/streams /tmp/streams.image
@@ -33,7 +39,7 @@ evict() { vmtouch -qe $MNT; }
 setup() {
 	set_readahead $STOCK_KB
 	evict
-	insmod "$MODULE"
+	insmod /tmp/streams/foreread.ko
 }
 
 teardown() {
@@ -166,7 +172,7 @@ put() { echo "$1" >"$2"; }
 	readers $MNT/large $MNT/large $MNT/small &
 	until (($(counter stream_bytes_ahead))); do kill -0 $!; done
 	rmmod foreread
-	insmod "$MODULE"
+	insmod /tmp/streams/foreread.ko
 	wait $!
 	cmp $MNT/large /tmp/streams/large
 }
