@@ -71,6 +71,8 @@ elif [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
 else
 	machine=(-accel "tcg,thread=multi" -cpu max -smp "$cpus")
 fi
+# The default machine works out its interrupt routes in an ACPI loop, for minutes under KASAN.
+[[ $kernel != debug ]] || machine+=(-machine q35)
 machine+=(-drive "file=$system,format=raw,if=virtio,snapshot=on")
 for image in "${images[@]}"; do
 	machine+=(-drive "file=$image,format=raw,if=virtio,snapshot=on")
