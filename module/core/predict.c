@@ -14,6 +14,8 @@
 #define RECENT_MS	1000
 /* The opener reads this much by itself, as soon as a worker could. */
 #define SMALL_BLOCKS	8
+#define FAR_STEP	(2 << FR_LOGIT_BITS)
+#define SIZE_STEP	(1 << (FR_LOGIT_BITS - 2))
 #define LOOKUP_KEY	(1ULL << 32)
 
 /* A process starts from its nearest ancestor's state, so forks and exits need no hook. */
@@ -81,16 +83,16 @@ static bool offer_file(struct fr_predictor *predictor, u32 file, u32 distance, s
 }
 
 /*
- * A far successor will be scored again, with more known, before it is needed.
- * So waiting is free, and only a surer one is worth fetching now.
+ * A far successor will be scored again, with more known, before it is needed,
+ * so only a surer one is worth fetching now.  And a few large files make up
+ * most wasted bytes: the bar rises with each doubling from 64 KiB to 1 MiB.
  */
-#define FAR_STEP (2 << FR_LOGIT_BITS)
-
-static s32 bar(struct fr_outlook outlook, u32 distance)
+static s32 bar(struct fr_outlook outlook, u32 distance, u32 blocks)
 {
 	u32 beyond = distance > outlook.window ? distance - outlook.window : 0;
+	s32 doublings = clamp(ilog2(blocks | 1) - 4, 0, 4);
 
-	return outlook.threshold + (s32)(beyond * FAR_STEP / outlook.window);
+	return outlook.threshold + (s32)(beyond * FAR_STEP / outlook.window) + doublings * SIZE_STEP;
 }
 
 static u32 propose(struct fr_predictor *predictor, u32 file, u32 reach)
@@ -122,11 +124,12 @@ static void offer_successors(struct fr_predictor *predictor, u32 file, struct fr
 		   predictor->candidates, count, predictor->gru_logits);
 
 	for (u32 i = 0; i < count; i++) {
+		const u32 next = predictor->candidates[i], distance = predictor->distances[i];
 		s32 logit = (share * predictor->table_logits[i] +
 			     (256 - share) * predictor->gru_logits[i]) / 256;
 
-		if (logit >= bar(outlook, predictor->distances[i]) &&
-		    !offer_file(predictor, predictor->candidates[i], predictor->distances[i], logit))
+		if (logit >= bar(outlook, distance, predictor->model->files[next].blocks) &&
+		    !offer_file(predictor, next, distance, logit))
 			break;
 	}
 }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "sibling.h"
 
-#define HALF (1 << (FR_LOGIT_BITS - 1))
+#define HALF	(1 << (FR_LOGIT_BITS - 1))
+/* A sibling costs little, and one that is passed over has no predecessor to try again. */
+#define BONUS	(3 * HALF)
 
 u64 fr_scan_key(struct fr_name path)
 {
@@ -63,5 +65,5 @@ s32 fr_sibling_logit(const struct fr_model *model, const struct fr_scan *scan,
 
 	for (u32 i = 0; i < FR_SIBLING_FEATURES; i++)
 		logit += model->network->sibling[weights[i]];
-	return logit;
+	return logit + BONUS;
 }

@@ -6,7 +6,7 @@
 /* Imagined runs for and against, so that one real run does not make a certainty. */
 #define PRIOR_FOR	0.5
 #define PRIOR_AGAINST	0.25
-/* What only ever followed in another process may just have been running alongside. */
+/* What never followed in the same process or its child may just have run alongside. */
 #define OTHER_AGAINST	1.0
 #define OTHER_PENALTY	1.5
 /* Below this, no GRU can lift a successor over the threshold. */
@@ -47,6 +47,13 @@ static GArray *gather(const struct fr_corpus *corpus, u32 file, u32 horizon)
 	return successors;
 }
 
+static bool leads_to(const struct fr_run *run, u32 from, u32 to)
+{
+	const u32 first = fr_run_touch(run, from)->process, second = fr_run_touch(run, to)->process;
+
+	return first == second || first == fr_run_parent(run, second);
+}
+
 /*
  * The odds that @next comes at any time after @file.  A run that had touched
  * it already says nothing: it would not be a candidate there.
@@ -66,8 +73,7 @@ static double logit_of(const struct fr_corpus *corpus, u32 file, u32 next)
 			absent++;
 		} else if (position > seen->position) {
 			followed++;
-			same_process |= fr_run_touch(run, position)->process ==
-					fr_run_touch(run, seen->position)->process;
+			same_process |= leads_to(run, seen->position, position);
 		}
 	}
 	if (same_process)

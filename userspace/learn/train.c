@@ -5,8 +5,8 @@
 #include "learn/table.h"
 
 #define MAX_HISTORY	(128 * 1024)
-/* A probability of 0.65. */
-#define THRESHOLD	160
+/* A probability of 0.68. */
+#define THRESHOLD	192
 
 struct fr_settings fr_default_settings(bool paper)
 {
