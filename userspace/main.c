@@ -15,6 +15,7 @@ static const struct verb {
 	{ "import", fr_cmd_import, "turn an strace log into a trace" },
 	{ "train", fr_cmd_train, "learn a model from traces" },
 	{ "load", fr_cmd_load, "put a model in use" },
+	{ "learn", fr_cmd_learn, "record, train and load in the background" },
 	{ "status", fr_cmd_status, "show whether foreread is helping" },
 	{ "eval", fr_cmd_eval, "measure how well a model predicts traces" },
 	{ "inspect", fr_cmd_inspect, "show what a trace or a model holds" },

@@ -7,6 +7,7 @@ int fr_cmd_record(int argc, char **argv);
 int fr_cmd_import(int argc, char **argv);
 int fr_cmd_train(int argc, char **argv);
 int fr_cmd_load(int argc, char **argv);
+int fr_cmd_learn(int argc, char **argv);
 int fr_cmd_status(int argc, char **argv);
 int fr_cmd_eval(int argc, char **argv);
 int fr_cmd_inspect(int argc, char **argv);

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Trains a candidate, and has it compete with the current model on runs that it never saw. */
+#ifndef FR_CONTEST_H
+#define FR_CONTEST_H
+
+#include "model/file.h"
+#include "service/shelf.h"
+
+struct fr_contest {
+	u32 trained_on;
+	u32 held_out;
+	/* Per first touch of the held-out runs: those fetched in time, less half the waste. */
+	double current;
+	double candidate;
+	bool won;
+};
+
+/* If the candidate wins, it replaces the file @path.  @current is NULL if there is none. */
+bool fr_contest(const struct fr_shelf *shelf, const struct fr_model *current, const char *path,
+		struct fr_contest *result, GError **error);
+
+#endif

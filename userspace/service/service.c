@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "service/service.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "service/sampler.h"
+#include "service/trainer.h"
+
+/* Records gather for this long; the module's buffer holds 80 MB/s at this pace. */
+#define BATCH_MS	50
+/* The service's own table differs from the machine's, by its sandbox. */
+#define MOUNT_TABLE	"/proc/1/mounts"
+/* One unknown file is most often a name that never comes back. */
+#define MIN_UNKNOWN	2
+
+struct service {
+	struct fr_filter *filter;
+	struct fr_shelf *shelf;
+	struct fr_sampler sampler;
+	struct fr_trainer trainer;
+	FILE *mounts;		/* if there are rules for them */
+	int signals;
+	bool stopping;
+	bool disk_failed;
+};
+
+static bool shelve(struct service *service, const struct fr_take *take)
+{
+	g_autoptr(GError) error = NULL;
+
+	/* Once is enough to say that the disk is full. */
+	if (!fr_shelf_add(service->shelf, take, g_get_real_time(), &error) && !service->disk_failed)
+		fr_warn("%s", error->message);
+	service->disk_failed = error;
+	return !error;
+}
+
+static void run_ended(const struct fr_take *take, void *data)
+{
+	struct service *service = data;
+	const struct fr_model *model = &service->trainer.model;
+	const struct fr_sketch sketch = fr_take_sketch(take);
+	gint64 latest = 0;
+	const u32 earlier = fr_shelf_count(service->shelf, &sketch, &latest);
+	const bool is_new = earlier < FR_RUNS_PER_COMMAND;
+	const bool unknown = model->header && fr_take_count_unknown(take, model) >= MIN_UNKNOWN;
+
+	fr_pace_saw_run(&service->sampler.pace, is_new);
+	if (!is_new && !unknown && g_get_real_time() - latest < FR_REFRESH)
+		return;
+	/* A candidate can show its worth only on a command that has come back. */
+	if (shelve(service, take) && (!model->header || (earlier && (is_new || unknown))))
+		fr_trainer_notify(&service->trainer, g_get_monotonic_time());
+}
+
+static void take_signals(struct service *service)
+{
+	struct signalfd_siginfo info;
+
+	while (read(service->signals, &info, sizeof(info)) == sizeof(info)) {
+		if (info.ssi_signo == SIGUSR1) {
+			fr_sampler_stop(&service->sampler);
+			service->sampler.pace = fr_pace_start(service->sampler.pace.share);
+			fr_trainer_hurry(&service->trainer);
+		} else if (info.ssi_signo != SIGCHLD) {
+			service->stopping = true;
+		}
+	}
+}
+
+/* With nothing under way there is no timeout, so an idle machine stays idle. */
+static void wait_until(struct service *service, gint64 time)
+{
+	const gint64 ms = (time - g_get_monotonic_time()) / 1000 + 1;
+	enum { SIGNALS, MOUNTS, STREAM };
+	struct pollfd events[] = {
+		[SIGNALS] = { service->signals, POLLIN },
+		[MOUNTS] = { service->mounts ? fileno(service->mounts) : -1, POLLPRI },
+		[STREAM] = { service->sampler.stream ? service->sampler.stream->fd : -1, POLLIN },
+	};
+
+	poll(events, G_N_ELEMENTS(events), time == FR_NEVER ? -1 : (int)CLAMP(ms, 0, G_MAXINT));
+	if (events[STREAM].revents && !events[MOUNTS].revents)
+		poll(events, STREAM, BATCH_MS);
+	if (events[MOUNTS].revents)
+		fr_filter_read_mounts(service->filter, service->mounts);
+	if (events[SIGNALS].revents)
+		take_signals(service);
+}
+
+static bool serve(struct service *service, GError **error)
+{
+	while (!service->stopping) {
+		const gint64 now = g_get_monotonic_time();
+		gint64 sample_at, train_at;
+
+		if (!fr_sampler_step(&service->sampler, now, &sample_at, error))
+			return false;
+		train_at = fr_trainer_step(&service->trainer, now);
+		wait_until(service, MIN(sample_at, train_at));
+	}
+	return true;
+}
+
+static bool listen_to(struct service *service, bool mounts, GError **error)
+{
+	static const int caught[] = { SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGUSR1 };
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	for (size_t i = 0; i < G_N_ELEMENTS(caught); i++)
+		sigaddset(&signals, caught[i]);
+	signal(SIGCHLD, SIG_DFL);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	service->signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (service->signals < 0)
+		return fr_fail(error, "cannot catch signals: %s", g_strerror(errno));
+	if (!mounts)
+		return true;
+
+	service->mounts = fopen(MOUNT_TABLE, "re");
+	if (!service->mounts)
+		return fr_fail(error, "cannot read %s: %s", MOUNT_TABLE, g_strerror(errno));
+	fr_filter_read_mounts(service->filter, service->mounts);
+	return true;
+}
+
+/* The lock lasts as long as the process. */
+static bool claim(const char *state, GError **error)
+{
+	const int fd = g_mkdir_with_parents(state, 0700) ? -1 :
+		       open(state, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd < 0)
+		return fr_fail(error, "cannot use %s: %s; choose another folder with --state", state,
+			       g_strerror(errno));
+	return !flock(fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK ||
+	       fr_fail(error, "another 'foreread learn' is using %s; stop that first", state);
+}
+
+bool fr_service_run(const struct fr_config *config, const char *state, GError **error)
+{
+	g_autofree char *stats = fr_module_read(FR_DEBUGFS "/stats", error);
+	g_autofree char *runs = g_build_filename(state, "runs", NULL);
+	struct service service = {};
+	bool ok;
+
+	if (stats && claim(state, error))
+		service.shelf = fr_shelf_open(runs, config, g_get_real_time(), error);
+	if (!service.shelf)
+		return false;
+	service.filter = fr_filter_new(config, state);
+	service.sampler = (struct fr_sampler){ service.filter, run_ended, &service,
+					       fr_pace_start(config->overhead) };
+	fr_trainer_init(&service.trainer, service.shelf, state, g_get_monotonic_time());
+
+	ok = listen_to(&service, config->mounts->len, error) && serve(&service, error);
+
+	fr_sampler_stop(&service.sampler);
+	fr_trainer_clear(&service.trainer);
+	g_clear_pointer(&service.mounts, fclose);
+	fr_filter_free(service.filter);
+	fr_shelf_free(service.shelf);
+	return ok;
+}

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A run's file name holds its time, weight and sketch.  So there is no index
+ * that a crash could leave out of step, and starting up reads no trace.
+ */
+#include "service/shelf.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "service/bounds.h"
+#include "trace/writer.h"
+
+#define DISK_BLOCK 4096
+
+static struct fr_kept *run_at(const struct fr_shelf *shelf, u32 i)
+{
+	return &g_array_index(shelf->runs, struct fr_kept, i);
+}
+
+char *fr_shelf_path(const struct fr_shelf *shelf, const struct fr_kept *run)
+{
+	g_autofree char *sketch = g_base64_encode(run->sketch.places, FR_SKETCH_SIZE);
+
+	return g_strdup_printf("%s/%016" G_GINT64_FORMAT "-%u-%s.trace", shelf->folder, run->time,
+			       run->weight, g_strdelimit(sketch, "/", '_'));
+}
+
+static bool parse_name(const char *name, struct fr_kept *run)
+{
+	g_auto(GStrv) parts = g_regex_split_simple("^(\\d{16})-(\\d{1,9})-([\\w+]{64})\\.trace$",
+						   name, G_REGEX_RAW, 0);
+	size_t size;
+
+	if (g_strv_length(parts) < 4)
+		return false;
+	run->time = g_ascii_strtoll(parts[1], NULL, 10);
+	run->weight = (u32)g_ascii_strtoull(parts[2], NULL, 10);
+	g_base64_decode_inplace(g_strdelimit(parts[3], "_", '/'), &size);
+	memcpy(run->sketch.places, parts[3], FR_SKETCH_SIZE);
+	return size == FR_SKETCH_SIZE;
+}
+
+static void enter(struct fr_shelf *shelf, struct fr_kept run)
+{
+	g_autofree char *path = fr_shelf_path(shelf, &run);
+	struct stat status;
+
+	if (stat(path, &status))
+		return;
+	run.bytes = (u64)(status.st_size + DISK_BLOCK - 1) / DISK_BLOCK * DISK_BLOCK;
+	fr_array_each(older, shelf->runs, struct fr_kept) {
+		if (fr_same_command(&older->sketch, &run.sketch)) {
+			older->newer++;
+			run.repeats = true;
+		}
+	}
+	g_array_append_val(shelf->runs, run);
+	shelf->bytes += run.bytes;
+	shelf->weight += run.weight;
+}
+
+static void give_up(struct fr_shelf *shelf, u32 i)
+{
+	g_autofree char *path = fr_shelf_path(shelf, run_at(shelf, i));
+
+	unlink(path);
+	shelf->bytes -= run_at(shelf, i)->bytes;
+	shelf->weight -= run_at(shelf, i)->weight;
+	g_array_remove_index(shelf->runs, i);
+}
+
+/* Spare copies age fastest, and then commands that have not come back. */
+static double staleness(const struct fr_kept *run, gint64 now)
+{
+	const double age = (double)MAX(now - run->time, 0);
+
+	if (run->newer)
+		return age * 16 * run->newer;
+	return run->repeats ? age : age * 8;
+}
+
+static u32 stalest(const struct fr_shelf *shelf, gint64 now)
+{
+	u32 found = 0;
+
+	for (u32 i = 1; i < shelf->runs->len; i++)
+		if (staleness(run_at(shelf, i), now) > staleness(run_at(shelf, found), now))
+			found = i;
+	return found;
+}
+
+static void prune(struct fr_shelf *shelf, gint64 now)
+{
+	for (u32 i = shelf->runs->len; i--;)
+		if (run_at(shelf, i)->newer >= FR_RUNS_PER_COMMAND ||
+		    now - run_at(shelf, i)->time > shelf->config->forget)
+			give_up(shelf, i);
+	while (shelf->bytes > shelf->config->quota || shelf->weight > FR_SHELF_MAX_WEIGHT ||
+	       shelf->runs->len > FR_SHELF_MAX_RUNS)
+		give_up(shelf, stalest(shelf, now));
+}
+
+u32 fr_shelf_count(const struct fr_shelf *shelf, const struct fr_sketch *sketch, gint64 *latest)
+{
+	u32 count = 0;
+
+	fr_array_each(run, shelf->runs, const struct fr_kept) {
+		if (fr_same_command(&run->sketch, sketch)) {
+			*latest = run->time;
+			count++;
+		}
+	}
+	return count;
+}
+
+static bool write_take(const char *path, const struct fr_take *take, GError **error)
+{
+	struct fr_writer *writer = fr_writer_new(path, FR_TRACE_RANGES, error);
+	bool ok;
+
+	if (!writer)
+		return false;
+	ok = fr_writer_append(writer, take->records->data, take->records->len, error) &&
+	     fr_writer_finish(writer, error);
+	fr_writer_free(writer);
+	return ok;
+}
+
+bool fr_shelf_add(struct fr_shelf *shelf, const struct fr_take *take, gint64 now, GError **error)
+{
+	struct fr_kept run = { now, take->nr_files + take->nr_records / FR_RECORDS_PER_WEIGHT,
+			       fr_take_sketch(take) };
+	g_autofree char *path = NULL;
+
+	/* The order must hold even if the clock is set back. */
+	if (shelf->runs->len)
+		run.time = MAX(now, run_at(shelf, shelf->runs->len - 1)->time + 1);
+	path = fr_shelf_path(shelf, &run);
+	if (!write_take(path, take, error))
+		return false;
+	enter(shelf, run);
+	prune(shelf, now);
+	return true;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	return FR_COMPARE(((const struct fr_kept *)a)->time, ((const struct fr_kept *)b)->time);
+}
+
+static void scan(struct fr_shelf *shelf, GDir *dir)
+{
+	g_autoptr(GArray) found = fr_array_new(struct fr_kept);
+	const char *name;
+
+	while ((name = g_dir_read_name(dir))) {
+		g_autofree char *path = g_build_filename(shelf->folder, name, NULL);
+		struct fr_kept run = {};
+
+		if (parse_name(name, &run))
+			g_array_append_val(found, run);
+		else if (strstr(name, ".trace.partial-"))
+			unlink(path);
+	}
+	g_array_sort(found, compare_times);
+	fr_array_each(run, found, const struct fr_kept)
+		enter(shelf, *run);
+}
+
+struct fr_shelf *fr_shelf_open(const char *folder, const struct fr_config *config, gint64 now,
+			       GError **error)
+{
+	g_autoptr(GDir) dir = NULL;
+	struct fr_shelf *shelf;
+
+	if (g_mkdir_with_parents(folder, 0700)) {
+		fr_fail(error, "cannot make %s: %s", folder, g_strerror(errno));
+		return NULL;
+	}
+	dir = g_dir_open(folder, 0, error);
+	if (!dir)
+		return NULL;
+	shelf = g_new(struct fr_shelf, 1);
+	*shelf = (struct fr_shelf){ config, g_strdup(folder), fr_array_new(struct fr_kept) };
+	scan(shelf, dir);
+	prune(shelf, now);
+	return shelf;
+}
+
+void fr_shelf_free(struct fr_shelf *shelf)
+{
+	g_array_unref(shelf->runs);
+	g_free(shelf->folder);
+	g_free(shelf);
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Keeps the model: holds contests in a child at idle priority, and loads their winners. */
+#ifndef FR_TRAINER_H
+#define FR_TRAINER_H
+
+#include "model/file.h"
+#include "service/shelf.h"
+
+struct fr_trainer {
+	const struct fr_shelf *shelf;
+	char *path;
+	struct fr_model model;	/* its header is NULL if there is none */
+	pid_t child;
+	gint64 due;		/* or FR_NEVER */
+	gint64 latest;		/* for all that more news may put it off */
+	gint64 rested_at;
+};
+
+/* Reads the model in the folder @state, and loads it unless the module has one. */
+void fr_trainer_init(struct fr_trainer *trainer, const struct fr_shelf *shelf, const char *state,
+		     gint64 now);
+void fr_trainer_clear(struct fr_trainer *trainer);
+
+/* The shelf has gained a run that may make a better model. */
+void fr_trainer_notify(struct fr_trainer *trainer, gint64 now);
+
+/* Have the next step start a contest, or the first step after the one under way. */
+void fr_trainer_hurry(struct fr_trainer *trainer);
+
+/* Starts or concludes a contest.  Returns when to step again, unless a child ends first. */
+gint64 fr_trainer_step(struct fr_trainer *trainer, gint64 now);
+
+#endif

@@ -1,0 +1,338 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The service from the records on: cutting, keeping, and choosing a model. */
+#include <kunit/test.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "service/contest.h"
+#include "service/cutter.h"
+#include "service/pace.h"
+#include "trace/run.h"
+
+#define SECOND	G_TIME_SPAN_SECOND
+#define SHELL	100
+
+static struct {
+	struct fr_config config;
+	struct fr_filter *filter;
+	struct fr_cutter *cutter;
+	struct fr_shelf *shelf;
+	char *folder;
+	gint64 now;
+	u32 last_pid;
+	u32 ended;
+} rig;
+
+static void shelve(const struct fr_take *take, void *data)
+{
+	rig.ended++;
+	assert_true(fr_shelf_add(rig.shelf, take, rig.now, NULL));
+}
+
+static void set_up(const char *config)
+{
+	fr_config_init(&rig.config);
+	assert_true(fr_config_parse(&rig.config, config, NULL));
+	rig.now = 20000 * G_TIME_SPAN_DAY;
+	rig.last_pid = SHELL;
+	rig.ended = 0;
+	rig.folder = g_dir_make_tmp("foreread-test-XXXXXX", NULL);
+	rig.filter = fr_filter_new(&rig.config, rig.folder);
+	rig.cutter = fr_cutter_new(rig.filter, shelve, NULL);
+	rig.shelf = fr_shelf_open(rig.folder, &rig.config, rig.now, NULL);
+}
+
+/* The disk space that the folder's files take, which this may also remove. */
+static u64 measure(bool remove)
+{
+	g_autoptr(GDir) dir = g_dir_open(rig.folder, 0, NULL);
+	const char *name;
+	u64 bytes = 0;
+
+	while ((name = g_dir_read_name(dir))) {
+		g_autofree char *path = g_build_filename(rig.folder, name, NULL);
+		struct stat status;
+
+		stat(path, &status);
+		assert_int_equal(status.st_mode & 077, 0);
+		bytes += (u64)(status.st_size + 4095) / 4096 * 4096;
+		if (remove)
+			unlink(path);
+	}
+	return bytes;
+}
+
+static void tear_down(void)
+{
+	measure(true);
+	rmdir(rig.folder);
+	fr_shelf_free(rig.shelf);
+	fr_cutter_free(rig.cutter);
+	fr_filter_free(rig.filter);
+	fr_config_clear(&rig.config);
+	g_free(rig.folder);
+}
+
+static void emit(struct fr_record *head, const char *name)
+{
+	u64 space[32] = {};
+
+	head->length = FR_RECORD_LENGTH(name ? strlen(name) + 1 : 0);
+	memcpy(space, head, sizeof(*head));
+	g_strlcpy((char *)space + sizeof(*head), name ?: "", sizeof(space) - sizeof(*head));
+	fr_cutter_add(rig.cutter, (const void *)space, rig.now);
+}
+
+#define EMIT(what, name, ...) \
+	emit(&(struct fr_record){ .type = FR_RECORD_##what, __VA_ARGS__ }, name)
+
+static u32 spawn(u32 parent)
+{
+	EMIT(FORK, NULL, .pid = ++rig.last_pid, .parent = parent);
+	return rig.last_pid;
+}
+
+static void read_files(u32 pid, u32 library, u32 first, u32 count)
+{
+	for (u32 i = first; i < first + count; i++) {
+		const u64 id = fr_mix(library, (u64)i << 32);
+		char name[64];
+
+		snprintf(name, sizeof(name), "/lib/%u/%llx", library, id);
+		EMIT(READ, name, .pid = pid, .file = id, .size = 40960);
+		for (u32 block = 0; block < 3; block++)
+			EMIT(RANGE, NULL, .pid = pid, .file = id, .range = { block, 1 });
+	}
+}
+
+static void pause_for(gint64 time)
+{
+	rig.now += time;
+	fr_cutter_expire(rig.cutter, rig.now);
+}
+
+/* An interpreter, and then a library. */
+static void command(u32 library, u32 files)
+{
+	const u32 pid = spawn(SHELL);
+
+	read_files(pid, 0, 0, 8);
+	read_files(pid, library, 0, files);
+	pause_for(FR_RUN_SILENCE);
+}
+
+static void expect_run(u32 i, u32 touches, u32 processes)
+{
+	g_autofree char *path = fr_shelf_path(rig.shelf,
+					      &g_array_index(rig.shelf->runs, struct fr_kept, i));
+	struct fr_names *names = fr_names_new();
+	struct fr_run *run = fr_run_read(path, names, false, NULL);
+
+	assert_true(run && run->summary.whole);
+	assert_int_equal(run->touches->len, touches);
+	assert_int_equal(run->summary.by_type[FR_RECORD_RANGE], touches);
+	assert_int_equal(run->summary.by_type[FR_RECORD_FORK], processes);
+	assert_int_equal(g_array_index(fr_run_touch(run, 0)->spans, struct fr_span, 0).end, 3);
+	fr_run_free(run);
+	fr_names_free(names);
+}
+
+static void concurrent_trees_become_separate_runs(struct kunit *test)
+{
+	u32 make, python;
+
+	set_up("");
+	read_files(SHELL, 9, 0, 1);
+	make = spawn(SHELL);
+	python = spawn(SHELL);
+	for (u32 i = 0; i < 20; i++) {
+		read_files(spawn(make), 1, i, 1);
+		read_files(python, 2, 2 * i, 2);
+	}
+	KUNIT_EXPECT_EQ(test, fr_cutter_expire(rig.cutter, rig.now), rig.now + FR_RUN_SILENCE);
+	pause_for(FR_RUN_SILENCE);
+	KUNIT_EXPECT_EQ(test, rig.ended, 2);
+	expect_run(0, 20, 21);
+	expect_run(1, 40, 1);
+	/* With no deadline, the service has no reason to wake. */
+	KUNIT_EXPECT_EQ(test, fr_cutter_expire(rig.cutter, rig.now), FR_NEVER);
+	KUNIT_EXPECT_EQ(test, rig.cutter->bytes + g_hash_table_size(rig.cutter->run_of_pid), 0);
+	tear_down();
+}
+
+static void a_new_shell_that_waits_starts_new_runs(struct kunit *test)
+{
+	u32 shell;
+
+	set_up("");
+	shell = spawn(1);
+	read_files(shell, 1, 0, 20);
+	pause_for(FR_RUN_SILENCE);
+	read_files(spawn(shell), 2, 0, 30);
+	read_files(spawn(shell), 3, 0, 40);
+	pause_for(FR_RUN_SILENCE);
+	expect_run(1, 30, 1);
+	expect_run(2, 40, 1);
+	tear_down();
+}
+
+static void a_daemon_that_repeats_itself_is_let_go(struct kunit *test)
+{
+	u32 daemon;
+
+	set_up("exclude = /lib/2");
+	daemon = spawn(1);
+	for (gint64 time = 0; time < FR_RUN_REPEATING; time += SECOND) {
+		KUNIT_EXPECT_EQ(test, rig.ended, 0);
+		read_files(daemon, 1, 0, 20);
+		read_files(daemon, 2, time / SECOND, 1);
+		pause_for(SECOND);
+	}
+	KUNIT_EXPECT_EQ(test, rig.ended, 1);
+	tear_down();
+}
+
+static void a_storm_of_processes_takes_bounded_memory(struct kunit *test)
+{
+	set_up("");
+	for (u32 i = 0; i < 2 * FR_MAX_OPEN_RUNS; i++)
+		spawn(SHELL);
+	KUNIT_EXPECT_EQ(test, rig.cutter->runs->len, FR_MAX_OPEN_RUNS);
+	for (u32 i = 1; i < 8; i++) {
+		read_files(spawn(SHELL), i, 0, 20000);
+		KUNIT_EXPECT_LE(test, rig.cutter->bytes, FR_OPEN_MAX_BYTES);
+	}
+	rig.cutter->closed = true;
+	pause_for(FR_RUN_SILENCE);
+	spawn(SHELL);
+	KUNIT_EXPECT_EQ(test, rig.cutter->runs->len, 0);
+	tear_down();
+}
+
+static u32 runs_of(u32 library, u32 files)
+{
+	struct fr_sketch sketch;
+	gint64 latest;
+
+	command(library, files);
+	sketch = g_array_index(rig.shelf->runs, struct fr_kept, rig.shelf->runs->len - 1).sketch;
+	return fr_shelf_count(rig.shelf, &sketch, &latest) - 1;
+}
+
+static void a_month_stays_within_the_limits(struct kunit *test)
+{
+	u32 once = 100, count;
+
+	set_up("quota = 1M\nforget = 3w");
+	for (u32 day = 0; day < 31; day++) {
+		/* Once a week, once a day, all the time, and a flood that never returns. */
+		if (day % 7 == 0)
+			command(1, 200);
+		command(2, 200);
+		for (u32 i = 0; i < 24; i++) {
+			command(3, 30);
+			command(once++, 20 + i * 10);
+			KUNIT_ASSERT_LE(test, rig.shelf->bytes, rig.config.quota);
+			pause_for(G_TIME_SPAN_HOUR);
+		}
+		KUNIT_ASSERT_EQ(test, measure(false), rig.shelf->bytes);
+	}
+	KUNIT_EXPECT_GT(test, rig.shelf->bytes, rig.config.quota * 9 / 10);
+	KUNIT_EXPECT_GE(test, runs_of(1, 200), 1);
+	KUNIT_EXPECT_GE(test, runs_of(2, 200), 1);
+	KUNIT_EXPECT_EQ(test, runs_of(3, 30), FR_RUNS_PER_COMMAND - 1);
+	KUNIT_EXPECT_EQ(test, rig.cutter->bytes + g_hash_table_size(rig.cutter->run_of_pid), 0);
+
+	count = rig.shelf->runs->len;
+	fr_shelf_free(rig.shelf);
+	rig.shelf = fr_shelf_open(rig.folder, &rig.config, rig.now, NULL);
+	KUNIT_EXPECT_EQ(test, rig.shelf->runs->len, count);
+	pause_for(rig.config.forget);
+	command(3, 30);
+	KUNIT_EXPECT_EQ(test, rig.shelf->runs->len, 1);
+	tear_down();
+}
+
+/* Holds a contest, and has @model follow the file. */
+static bool contest(struct fr_model *model, struct fr_contest *result)
+{
+	g_autofree char *path = g_build_filename(rig.folder, "model", NULL);
+	const u64 before = model->header ? model->header->checksum : 0;
+
+	assert_true(fr_contest(rig.shelf, model->header ? model : NULL, path, result, NULL));
+	fr_model_clear(model);
+	assert_true(fr_model_read(path, model, NULL));
+	assert_int_equal(model->header->checksum != before, result->won);
+	return result->won;
+}
+
+static void only_a_better_model_takes_over(struct kunit *test)
+{
+	struct fr_model model = {};
+	struct fr_contest result;
+
+	set_up("");
+	command(1, 100);
+	command(1, 100);
+	KUNIT_EXPECT_TRUE(test, contest(&model, &result));
+	KUNIT_EXPECT_EQ(test, result.trained_on, 1);
+	KUNIT_EXPECT_EQ(test, result.held_out, 1);
+	KUNIT_EXPECT_FALSE(test, contest(&model, &result));
+
+	/* An upgrade renames every file of the library. */
+	command(2, 100);
+	command(2, 100);
+	KUNIT_EXPECT_TRUE(test, contest(&model, &result));
+	KUNIT_EXPECT_LT(test, result.current, 0.6);
+	KUNIT_EXPECT_GT(test, result.candidate, 0.8);
+
+	/* With its training runs damaged, a candidate knows less. */
+	for (u32 i = 0; i < 3; i += 2) {
+		g_autofree char *path =
+			fr_shelf_path(rig.shelf, &g_array_index(rig.shelf->runs, struct fr_kept, i));
+
+		KUNIT_ASSERT_EQ(test, truncate(path, 5), 0);
+	}
+	command(3, 20);
+	KUNIT_EXPECT_FALSE(test, contest(&model, &result));
+	fr_model_clear(&model);
+	tear_down();
+}
+
+/* Work that would cost a tenth of a CPU to record, in runs of a second. */
+static double share_taken(bool is_new, gint64 length)
+{
+	struct fr_pace pace = fr_pace_start(0.01);
+	gint64 spent = 0;
+
+	for (gint64 now = 0; now < length; now += SECOND) {
+		fr_pace_charge(&pace, SECOND / 10, now);
+		fr_pace_saw_run(&pace, is_new);
+		spent += SECOND / 10;
+		if (!fr_pace_admits(&pace, now))
+			now = pace.paid_at - SECOND;
+	}
+	return (double)spent / (double)length;
+}
+
+static void recording_keeps_to_its_share(struct kunit *test)
+{
+	KUNIT_EXPECT_LT(test, share_taken(false, G_TIME_SPAN_MINUTE), 0.02);
+	KUNIT_EXPECT_LT(test, share_taken(true, G_TIME_SPAN_HOUR), 0.012);
+	KUNIT_EXPECT_GT(test, share_taken(true, 30 * SECOND), 0.09);
+}
+
+static struct kunit_case cases[] = {
+	KUNIT_CASE(concurrent_trees_become_separate_runs),
+	KUNIT_CASE(a_new_shell_that_waits_starts_new_runs),
+	KUNIT_CASE(a_daemon_that_repeats_itself_is_let_go),
+	KUNIT_CASE(a_storm_of_processes_takes_bounded_memory),
+	KUNIT_CASE(a_month_stays_within_the_limits),
+	KUNIT_CASE(only_a_better_model_takes_over),
+	KUNIT_CASE(recording_keeps_to_its_share),
+	{}
+};
+
+static struct kunit_suite suite = { .name = "foreread-service", .test_cases = cases };
+
+kunit_test_suite(suite);
