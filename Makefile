@@ -64,11 +64,85 @@ $(eval $(call flavour,release,$$(CC) $$(CFLAGS)))
 foreread: $(BUILD)/release/foreread
 	cp -f $< $@
 
+# Installing.  A prefix that is not the system's gets its own etc and lib/modules.
+
+PREFIX ?= /usr/local
+TOP_PREFIX := $(filter-out /usr /usr/local,$(PREFIX:%/=%))
+SYSCONFDIR ?= $(TOP_PREFIX)/etc
+MODULESDIR ?= $(TOP_PREFIX)/lib/modules
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+SOURCEDIR = $(PREFIX)/src/foreread-$(VERSION)
+COMPLETION = $(PREFIX)/share/bash-completion/completions/foreread
+
+UNITS := foreread-learn.service foreread-load.service
+MANUALS := $(basename $(notdir $(wildcard Documentation/man/*.scd)))
+manual = "$(DESTDIR)$(PREFIX)/share/man/man$(subst .,,$(suffix $1))/$1"
+
+$(BUILD)/man/%: Documentation/man/%.scd
+	@mkdir -p $(@D)
+	scdoc <$< >$@
+
+install: install-module install-source install-tools
+	@echo "To start: systemctl enable --now foreread-learn"
+
+install-module: module
+	release=$$(grep -aom1 'vermagic=[^ ]*' foreread.ko | cut -d= -f2) && \
+	install -Dm644 foreread.ko "$(DESTDIR)$(MODULESDIR)/$$release/extra/foreread.ko" \
+	$(if $(DESTDIR)$(TOP_PREFIX),,&& depmod $$release)
+
+install-source:
+	for file in Kbuild dkms.conf uapi/*.h module/*.[ch] module/core/*.[ch]; do \
+		install -Dm644 $$file "$(DESTDIR)$(SOURCEDIR)/$$file" || exit; done
+
+install-tools: foreread $(if $(shell command -v scdoc),install-manuals)
+	@command -v scdoc >/dev/null || echo "Leaving out the man pages: they need scdoc" >&2
+	install -Dm755 foreread "$(DESTDIR)$(PREFIX)/bin/foreread"
+	install -Dm644 userspace/dist/foreread.bash "$(DESTDIR)$(COMPLETION)"
+	test -e "$(DESTDIR)$(SYSCONFDIR)/foreread.conf" || \
+		install -Dm644 -t "$(DESTDIR)$(SYSCONFDIR)" userspace/dist/foreread.conf
+	for unit in $(UNITS); do \
+		sed 's|@BINDIR@|$(PREFIX)/bin|; s|@SYSCONFDIR@|$(SYSCONFDIR)|' \
+			userspace/dist/$$unit.in >$(BUILD)/$$unit && \
+		install -Dm644 -t "$(DESTDIR)$(UNITDIR)" $(BUILD)/$$unit || exit; done
+
+install-manuals: $(addprefix $(BUILD)/man/,$(MANUALS))
+	$(foreach page,$(MANUALS),install -Dm644 $(BUILD)/man/$(page) $(call manual,$(page)) &&) :
+
+# What was learned stays, and so does a configuration that was edited.
+uninstall:
+	-$(if $(DESTDIR)$(TOP_PREFIX),,test ! -d /run/systemd/system || systemctl disable --now $(UNITS))
+	for module in "$(DESTDIR)$(MODULESDIR)"/*/extra/foreread.ko; do \
+		test -e "$$module" || continue; rm "$$module" || exit; \
+		$(if $(DESTDIR)$(TOP_PREFIX),,depmod $$(basename "$${module%/extra/*}");) done
+	$(RM) -r "$(DESTDIR)$(SOURCEDIR)"
+	$(RM) "$(DESTDIR)$(PREFIX)/bin/foreread" "$(DESTDIR)$(COMPLETION)" \
+		$(UNITS:%="$(DESTDIR)$(UNITDIR)/%") $(foreach page,$(MANUALS),$(call manual,$(page)))
+	! cmp -s userspace/dist/foreread.conf "$(DESTDIR)$(SYSCONFDIR)/foreread.conf" || \
+		rm "$(DESTDIR)$(SYSCONFDIR)/foreread.conf"
+
+# Debian's tools write beside the source, so they get a copy of it.
+SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+
+deb:
+	@grep -q '^PACKAGE_VERSION="$(VERSION)"' dkms.conf && \
+		head -n1 debian/changelog | grep -qF '($(VERSION))' || \
+		{ echo "dkms.conf and debian/changelog must say $(VERSION) too" >&2; exit 1; }
+	dpkg-checkbuilddeps 2>/dev/null || { $(SUDO) apt-get -qq update && \
+		$(SUDO) env DEBIAN_FRONTEND=noninteractive \
+		apt-get -qq build-dep --no-install-recommends ./; }
+	$(RM) -r $(BUILD)/deb
+	mkdir -p $(BUILD)/deb/source
+	cp -R Documentation Kbuild Makefile debian dkms.conf module uapi userspace \
+		$(wildcard *.md) $(BUILD)/deb/source
+	cd $(BUILD)/deb/source && env -u MAKEFLAGS -u BUILD dpkg-buildpackage -b --no-sign
+	@ls $(BUILD)/deb/*.deb
+
 clean:
 	$(RM) -r $(BUILD) foreread foreread.ko
 
 -include tests/tests.mk
 
-.PHONY: all module module-tree clean
+.PHONY: all module module-tree deb clean
+.PHONY: install install-module install-source install-tools install-manuals uninstall
 .DELETE_ON_ERROR:
 .SECONDARY:

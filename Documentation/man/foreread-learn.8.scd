@@ -1,0 +1,52 @@
+foreread-learn(8)
+
+# NAME
+
+foreread-learn - learn in the background which files to read ahead
+
+# SYNOPSIS
+
+*systemctl enable --now foreread-learn*
+
+*foreread learn* [*--config* _FILE_] [*--state* _DIR_] [*--check*]
+
+# DESCRIPTION
+
+*foreread-learn.service* records the commands that the machine runs, keeps three
+runs of each, and retrains at idle priority. A new model takes over only if it
+beats the one in use on recent runs that it was not trained on. So a command is
+learned once it has been seen twice, usually within a minute or two.
+
+*foreread-load.service* loads the last model early at boot. Prediction happens in
+the kernel, and goes on when both services are stopped.
+
+# OPTIONS
+
+*-c*, *--config* _FILE_
+	Read this rather than _/etc/foreread.conf_.
+
+*--state* _DIR_
+	Keep runs and the model here rather than in _/var/lib/foreread_.
+
+*--check*
+	Only print the configuration as read.
+
+# SIGNALS
+
+*SIGUSR1*
+	End the runs under way, retrain now, and record at the full rate again.
+
+*SIGTERM*, *SIGINT*, *SIGHUP*
+	Keep the runs under way, and exit.
+
+# FILES
+
+_/var/lib/foreread/model_
+	The last model. It is replaced in one step.
+
+_/var/lib/foreread/runs/_
+	The runs, as traces that *foreread train* can also read.
+
+# SEE ALSO
+
+*foreread*(1), *foreread.conf*(5)

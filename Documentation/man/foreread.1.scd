@@ -1,0 +1,122 @@
+foreread(1)
+
+# NAME
+
+foreread - teach the kernel which files to read ahead
+
+# SYNOPSIS
+
+*foreread* _verb_ [_option_...] [_argument_...]
+
+# DESCRIPTION
+
+The foreread module predicts which files a process opens next, and reads them
+into the page cache. This command records what programs read, trains the model
+that the module predicts with, and shows whether it helps.
+
+*record*, *load*, *learn* and *status* need root and the module. The other verbs
+need neither. Each verb takes *--help*.
+
+# VERBS
+
+## record -o TRACE -- COMMAND...
+
+Run a command, and record which files it and its descendants read. The cache
+may be cold or warm. Exits with the command's status.
+
+## import -o TRACE [--root DIR] [--cwd DIR] LOG
+
+Turn an *strace*(1) log into a trace. *--root* is what the program saw as /, and
+adds links, sizes and neighbours. *--cwd* is where it started.
+
+## train -o MODEL TRACE...
+
+Learn from traces which files follow which. One trace of a workload is enough.
+
+*--seed* _N_
+	The same seed gives the same model.
+
+*--epochs* _N_
+	Passes over the traces.
+
+*--window* _N_
+	Files to look ahead.
+
+*--preset* default|paper
+	*paper* trains the model of Chen et al., for comparison.
+
+*--walk* _DIR_
+	Also train skip-gram on the names under _DIR_.
+
+*--no-skip-gram*
+	Start the embedding from random numbers.
+
+## load MODEL
+
+Put a model in use. If it is refused, the one in use stays.
+
+## learn
+
+Record, train and load in the background; see *foreread-learn*(8).
+
+## status [--watch] [--json | --prometheus]
+
+Show whether foreread has helped since the module was loaded, or else why not.
+A fetched file is _used_ if it was in memory when it was opened, _late_ if it
+was still being read, and _wasted_ if it was not opened in time.
+
+*-w*, *--watch*
+	Count from now on, and show that every 2 seconds.
+
+*--json*
+	Print one line of JSON. Its *state* is one of *helping*, *late*,
+	*wasteful* and *fetching*; or, when nothing is fetched, *off*,
+	*disarmed*, *no_model*, *no_budget*, *warm*, *unfit*, *unsupported* and
+	*refused*.
+
+*--prometheus*
+	Print metrics for node_exporter's textfile collector.
+
+## eval [--json] MODEL TRACE...
+
+Replay traces through the module's predictor, each from a cold cache, and
+compare its coverage and precision with other methods'.
+
+## inspect [--list] [--near NAME] [--after PATH] TRACE|MODEL
+
+Show what a trace or a model holds. *--list* lists its files. *--near* gives a
+name's neighbours in a model's embedding. *--after* gives what a model would
+fetch after a path; repeat it to give a history.
+
+# EXIT STATUS
+
+0 on success, 1 on failure, and 2 for a mistake in the arguments or the
+configuration.
+
+# FILES
+
+_/sys/kernel/foreread/enabled_
+	Write 0 to switch the module off, and 1 to switch it on.
+
+_/sys/kernel/foreread/model_
+	Writing a model here is the same as *foreread load*.
+
+_/sys/kernel/debug/foreread/stats_
+	The counters behind *foreread status*.
+
+_/sys/module/foreread/parameters/_
+	The parameters, which *modinfo foreread* describes.
+
+Traces and models hold file names, so only their owner can read them.
+
+# EXAMPLE
+
+```
+foreread record -o build.trace -- make
+foreread train -o build.model build.trace
+foreread load build.model
+```
+
+# SEE ALSO
+
+*foreread.conf*(5), *foreread-learn*(8)

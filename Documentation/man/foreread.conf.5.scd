@@ -1,0 +1,54 @@
+foreread.conf(5)
+
+# NAME
+
+foreread.conf - settings for foreread's learning service
+
+# DESCRIPTION
+
+_/etc/foreread.conf_ has one _name_ = _value_ on each line. A # starts a comment
+at the start of a line or after a space; quote a value that holds one. A wrong
+line stops the service, and is reported with its number. *foreread learn --check*
+prints the settings as read. Restart the service after a change.
+
+# SETTINGS
+
+*quota* = 64M
+	Disk space for recorded runs, in K, M or G of 1024. The model comes on
+	top.
+
+*forget* = 30d
+	Runs older than this are removed: hours (h), days (d) or weeks (w).
+
+*overhead* = 1%
+	The share of one CPU that recording may take, on average.
+
+*exclude* = _PATH_
+	Never write down this name, or those below it. _PATH_ is absolute, as
+	the recorded process sees it, and may hold the wildcards of *glob*(7).
+	Repeat the line for more.
+
+*include* = _PATH_
+	An exception to an *exclude*: the deepest rule that covers a name
+	decides. An *include* that lies below no *exclude* excludes everything
+	that no rule covers.
+
+*exclude_mount* = _MOUNT_
+	Never write down the names on these mounts. _MOUNT_ is a mount point, a
+	source such as _/dev/sdb1_ or _server:/export_, or a type such as _nfs_,
+	and may hold wildcards. Mounts are those that process 1 sees.
+
+*include_mount* = _MOUNT_
+	Write down names only on these mounts.
+
+# NOTES
+
+The rules decide what is recorded from now on. To forget a name at once, stop
+the service, empty _/var/lib/foreread_, and reload the module.
+
+They do not stop the module from reading an excluded file ahead of a process
+that opens its neighbours, or reads it sequentially.
+
+# SEE ALSO
+
+*foreread*(1), *foreread-learn*(8)
