@@ -3,6 +3,7 @@ obj-m := foreread.o
 
 core-y := budget.o depth.o gru.o gru_portable.o model.o move.o path.o predict.o sibling.o
 core-$(CONFIG_X86_64) += gru_avx2.o
+core-$(CONFIG_ARM64) += gru_neon.o
 
 module-y := actor.o debugfs.o engine.o fetch.o folios.o job.o ledger.o listing.o main.o
 module-y += memory.o params.o pipeline.o probe.o queue.o quiesce.o quota.o record.o stats.o
@@ -16,6 +17,9 @@ foreread-y := $(addprefix module/,$(module-y) $(addprefix core/,$(core-y)))
 
 ccflags-y := -I$(src) -DFR_VERSION='"$(FR_VERSION)"' -D'pr_fmt(text)=KBUILD_MODNAME ": " text'
 CFLAGS_module/core/gru_avx2.o := -msse -msse2 -mavx -mavx2 -ftree-vectorize
+CFLAGS_module/core/gru_neon.o = -ffreestanding -ftree-vectorize \
+	-isystem $(shell $(CC) -print-file-name=include)
+CFLAGS_REMOVE_module/core/gru_neon.o := -mgeneral-regs-only
 
 # What differs between kernels is looked up in their headers, for compat.h:
 # distributions backport too much for a version number to tell.
@@ -25,4 +29,16 @@ ccflags-y += $(call fr-have,MNT_IDMAP,namei.h,lookup_one_unlocked.struct mnt_idm
 ccflags-y += $(call fr-have,FILELOCK_H,filelock.h,file_lock_context)
 ccflags-y += $(call fr-have,SPLICE_READ,fs.h,filemap_splice_read)
 ccflags-y += $(call fr-have,REAL_METADATA,dcache.h,D_REAL_METADATA)
-ccflags-y := $(ccflags-y)
+ccflags-y += $(call fr-have,LOOKUP_QSTR,namei.h,lookup_one.struct mnt_idmap .*struct qstr)
+ccflags-y += $(call fr-have,DO_FILE_OPEN,fs.h,struct __filename_head)
+ccflags-y += $(call fr-have,NONOTIFY_FLAG,fs.h,define __FMODE_NONOTIFY)
+ccflags-y += $(call fr-have,FS_SEQLOCK,fs_struct.h,seqlock_t seq)
+ccflags-y += $(call fr-have,FOLIO_BATCH_H,folio_batch.h,struct folio_batch)
+ccflags-y += $(call fr-have,PERCPU_WQ,workqueue.h,system_percpu_wq)
+ccflags-y += $(call fr-have,FPU_H,fpu.h,asm/fpu.h)
+ccflags-y += $(call fr-have,CONST_BIN_ATTRIBUTE,sysfs.h,\*write.[^_].*const struct bin_attribute)
+# This one was declared long before it was exported.
+ccflags-y += $(if $(shell grep -lsw dentry_open_nonotify $(objtree)/Module.symvers), \
+	-DFR_HAVE_OPEN_NONOTIFY)
+# FR_WITHOUT=FEATURE tries a fallback on a kernel that does not need it.
+ccflags-y := $(filter-out $(FR_WITHOUT:%=-DFR_HAVE_%),$(ccflags-y))

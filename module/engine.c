@@ -23,6 +23,33 @@ const struct fr_engine *fr_engine_best(void)
 	return &fr_engine_portable;
 }
 
+#elif defined(CONFIG_ARM64)
+
+#include "compat.h"
+
+static void neon_begin(void)
+{
+	fr_neon_begin();
+}
+
+static void neon_end(void)
+{
+	fr_neon_end();
+}
+
+static const struct fr_engine neon = {
+	.name = "neon",
+	.step = fr_simd_step,
+	.score = fr_simd_score,
+	.begin = neon_begin,
+	.end = neon_end,
+};
+
+const struct fr_engine *fr_engine_best(void)
+{
+	return cpu_has_neon() ? &neon : &fr_engine_portable;
+}
+
 #else
 
 const struct fr_engine *fr_engine_best(void)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/pagevec.h>
-
+#include "compat.h"
 #include "folios.h"
 
 unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgoff_t last,

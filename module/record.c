@@ -237,7 +237,7 @@ void fr_record_put(void)
 {
 	mutex_lock(&users_lock);
 	users--;
-	mod_delayed_work(system_wq, &disarmer, LINGER);
+	mod_delayed_work(fr_system_wq, &disarmer, LINGER);
 	mutex_unlock(&users_lock);
 }
 

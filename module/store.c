@@ -10,6 +10,7 @@
 #include <linux/workqueue.h>
 
 #include "bounds.h"
+#include "compat.h"
 #include "stats.h"
 #include "store.h"
 
@@ -141,7 +142,7 @@ int fr_store_write(const void *writer, const char *bytes, loff_t offset, size_t 
 	if (upload.writer == writer && upload.size == offset)
 		result = append(bytes, count);
 	if (upload.writer)
-		mod_delayed_work(system_wq, &patience, FR_UPLOAD_PATIENCE);
+		mod_delayed_work(fr_system_wq, &patience, FR_UPLOAD_PATIENCE);
 	else
 		cancel_delayed_work(&patience);
 	mutex_unlock(&upload_lock);

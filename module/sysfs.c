@@ -2,6 +2,7 @@
 #include <linux/kobject.h>
 #include <linux/sysfs.h>
 
+#include "compat.h"
 #include "params.h"
 #include "pipeline.h"
 #include "probe.h"
@@ -79,7 +80,7 @@ static ssize_t model_size_show(struct kobject *kobj, struct kobj_attribute *attr
 	return sysfs_emit(buffer, "%u\n", current_header().size);
 }
 
-static ssize_t model_write(struct file *file, struct kobject *kobj, struct bin_attribute *attr,
+static ssize_t model_write(struct file *file, struct kobject *kobj, fr_bin_attribute *attr,
 			   char *buffer, loff_t offset, size_t count)
 {
 	int result = fr_store_write(file, buffer, offset, count);

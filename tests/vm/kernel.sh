@@ -1,8 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# kernel.sh 6.1|6.12|debug|source: put a kernel in the cache, print its folder.
+# kernel.sh 6.1|6.12|7.3|7.3-arm64|6.12-arm64|debug|source: put a kernel in the cache, print its folder.
 #
-# A kernel's folder holds vmlinuz, build (for KDIR) and lib/modules.
+# A kernel's folder holds vmlinuz, build (for KDIR) and lib/modules; for
+# arm64, only build.
 # Packages are unpacked, never installed, so /boot stays as it is.
 # shellcheck source=tests/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -41,6 +42,34 @@ stock() {
 	ln -s "usr/src/$headers" build
 }
 
+trixie() { "$TOP/tests/vm/trixie.sh" "$@"; }
+
+# Its compiler and tools run only in that root, so build/Makefile leads there.
+# It finds the checkout by the link to Kbuild in the module's tree.
+# shellcheck disable=SC2016 # make expands these
+trixie_kernel() {
+	local series=$1 cpu=$2 release packages
+	cd "$3"
+	as_root chroot "$CACHE/root-trixie/root" apt-get -q update
+	release=$(trixie apt-cache pkgnames "linux-kbuild-$series." | sort -V | tail -n 1)
+	release=${release#linux-kbuild-}
+	[[ $release ]] || die "Debian 13 and its backports no longer have Linux $series"
+	packages=("linux-kbuild-$release" "linux-headers-$release-"{common,"$cpu:$cpu"})
+	[[ $cpu != amd64 ]] || packages+=(linux-{base,binary,modules}"-$release-$cpu")
+	trixie apt-get -q download "${packages[@]}"
+	for deb in *.deb; do dpkg -x "$deb" . && rm "$deb"; done
+
+	sed -i "s|\([ =]\)/usr/src/|\1$PWD/usr/src/|" "usr/src/linux-headers-$release-$cpu/Makefile"
+	mkdir build
+	printf 'modules:\n\t+%stests/vm/trixie.sh make -C %s $(MAKEOVERRIDES) $@\n' \
+		'$(dir $(realpath $(M)/Kbuild))' "$PWD/usr/src/linux-headers-$release-$cpu" \
+		>build/Makefile
+	[[ $cpu == amd64 ]] || return 0
+	ln -s usr/lib lib
+	depmod -b . "$release-$cpu"
+	ln -s "$(find . -name 'vmlinuz*' -type f)" vmlinuz
+}
+
 sources() {
 	cd "$1"
 	refresh_apt
@@ -66,10 +95,15 @@ debug() {
 case ${1-} in
 6.1) cached linux-6.1 "$(declare -f stock)" stock amd64 ;;
 6.12) cached linux-6.12 "$(declare -f stock)" stock 6.12-amd64 ;;
+7.3 | 7.3-arm64 | 6.12-arm64)
+	trixie
+	IFS=- read -r series cpu <<<"$1"
+	cached "linux-$1" "$(declare -f trixie_kernel)" trixie_kernel "$series" "${cpu:-amd64}"
+	;;
 source) cached linux-source 6.12 sources ;;
 debug)
 	source=$("$0" source)
 	cached linux-debug "$(grep CONFIG "$CONFIG")" debug "$source"
 	;;
-*) die "usage: kernel.sh 6.1|6.12|debug|source" ;;
+*) die "usage: kernel.sh 6.1|6.12|7.3|7.3-arm64|6.12-arm64|debug|source" ;;
 esac

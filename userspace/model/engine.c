@@ -3,11 +3,17 @@
 
 const struct fr_engine *fr_engine_best(void)
 {
-#ifdef __x86_64__
+#if defined(__x86_64__)
 	static const struct fr_engine avx2 = { "avx2", fr_simd_step, fr_simd_score };
 
 	if (__builtin_cpu_supports("avx2"))
 		return &avx2;
-#endif
 	return &fr_engine_portable;
+#elif defined(__aarch64__)
+	static const struct fr_engine neon = { "neon", fr_simd_step, fr_simd_score };
+
+	return &neon;
+#else
+	return &fr_engine_portable;
+#endif
 }
