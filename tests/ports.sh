@@ -34,7 +34,7 @@ stage_7.3() { tests/vm/run.sh -k 7.3 bats --tap tests/scenarios; }
 stage_no-silent-open() {
 	build 7.3 7.3-heard FR_WITHOUT=OPEN_NONOTIFY
 	tests/vm/run.sh -k 7.3 env MODULE=/foreread/build/module/7.3-heard/foreread.ko \
-		bats --tap tests/ports
+		bats --tap --setup-suite-file tests/scenarios/setup_suite.bash tests/ports
 }
 
 (($#)) || set -- arm64 neon 7.3 no-silent-open

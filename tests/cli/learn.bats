@@ -13,7 +13,7 @@ check() {
 	check "$(<"$shipped")"
 	defaults=$output
 	check "$(sed 's/^#\([a-z]\)/\1/' "$shipped")"
-	[[ $status == 0 && $output == "$defaults"$'\nexclude = /home\n'* ]]
+	[[ $status == 0 && $output == *"$defaults"$'\nexclude = /home\n'* ]]
 }
 
 @test "line ends, case, spaces, quotes and comments make no difference" {
@@ -31,6 +31,11 @@ check() {
 		echo "$line: $output"
 		[[ $status == 2 && $output == *"/conf:3: "* ]]
 	done
+}
+
+@test "a mount rule that fits nothing draws a warning" {
+	check 'exclude_mount = nsf\nexclude_mount = proc'
+	[[ $status == 0 && $output == *"'nsf' fits no mount"* && $output != *"'proc' fits"* ]]
 }
 
 @test "a file that is missing or not text is refused" {

@@ -95,7 +95,7 @@ upload() {
 	rmmod foreread
 	fails_with "not loaded" foreread status
 	fails_with "not loaded" foreread load "$MODEL"
-	sed s/do_filp_open/no_such_hook/g /tmp/suite/foreread.ko >/tmp/hookless.ko
+	sed 's/do_fil[pe]_open/no_such_hook/g' /tmp/suite/foreread.ko >/tmp/hookless.ko
 	run ! insmod /tmp/hookless.ko
 	dmesg | grep "cannot hook no_such_hook"
 

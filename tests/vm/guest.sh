@@ -83,7 +83,8 @@ serve_nfs() {
 		rpcbind
 		rpc.mountd
 		rpc.nfsd --grace-time 10 16
-		echo Y >/proc/fs/nfsd/v4_end_grace
+		# Newer kernels refuse when there is no grace period to end.
+		echo Y 2>/dev/null >/proc/fs/nfsd/v4_end_grace || true
 	fi
 	exportfs -o "rw,async,no_root_squash,no_subtree_check,fsid=$((RANDOM + 1))" "$SERVER:$1"
 }

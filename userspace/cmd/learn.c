@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cmd/cmd.h"
+#include "service/filter.h"
 #include "service/service.h"
 
 #define CONFIG	"/etc/foreread.conf"
@@ -16,7 +17,10 @@ static int learn(const char *path, const char *state, bool check)
 	int status = 0;
 
 	fr_config_init(&config);
-	if ((path || !access(CONFIG, F_OK)) && !fr_config_read(&config, path ?: CONFIG, &error))
+	if (path || !access(CONFIG, F_OK))
+		fr_config_read(&config, path ?: CONFIG, &error);
+	fr_filter_warn_of_mounts(&config);
+	if (error)
 		status = FR_EXIT_USAGE;
 	else if (check)
 		fr_config_print(&config);

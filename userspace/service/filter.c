@@ -95,6 +95,23 @@ void fr_filter_read_mounts(struct fr_filter *filter, FILE *table)
 				    GINT_TO_POINTER(judge_mount(filter->config->mounts, mount)));
 }
 
+void fr_filter_warn_of_mounts(const struct fr_config *config)
+{
+	fr_array_each(rule, config->mounts, const struct fr_rule) {
+		FILE *table = fopen(FR_MOUNT_TABLE, "re");
+		const struct mntent *mount;
+
+		if (!table)
+			return;
+		do {
+			mount = getmntent(table);
+		} while (mount && !names_mount(rule->pattern, mount));
+		if (!mount)
+			fr_warn("'%s' fits no mount at present", rule->pattern);
+		fclose(table);
+	}
+}
+
 /* Cuts @name short, until it is a mount point. */
 static bool allows_mount(const struct fr_filter *filter, char *name)
 {

@@ -13,8 +13,6 @@
 
 /* Records gather for this long; the module's buffer holds 80 MB/s at this pace. */
 #define BATCH_MS	50
-/* The service's own table differs from the machine's, by its sandbox. */
-#define MOUNT_TABLE	"/proc/1/mounts"
 /* One unknown file is most often a name that never comes back. */
 #define MIN_UNKNOWN	2
 
@@ -123,9 +121,9 @@ static bool listen_to(struct service *service, bool mounts, GError **error)
 	if (!mounts)
 		return true;
 
-	service->mounts = fopen(MOUNT_TABLE, "re");
+	service->mounts = fopen(FR_MOUNT_TABLE, "re");
 	if (!service->mounts)
-		return fr_fail(error, "cannot read %s: %s", MOUNT_TABLE, g_strerror(errno));
+		return fr_fail(error, "cannot read %s: %s", FR_MOUNT_TABLE, g_strerror(errno));
 	fr_filter_read_mounts(service->filter, service->mounts);
 	return true;
 }

@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# The service, without systemd.
+
+load lib
+
+STATE=/tmp/state
+
+is_recording() { (($(</sys/module/foreread/refcnt))); }
+has_loaded() { (($(counter models_loaded) == $1)); }
+
+start() {
+	printf 'include = /mnt\noverhead = 100%%\n' >/tmp/learn.conf
+	foreread learn --config /tmp/learn.conf --state $STATE 3>&- &
+	service=$!
+	eventually is_recording
+}
+
+stop() {
+	kill "$service"
+	wait "$service"
+	service=
+}
+
+# The service holds the module, which the common teardown unloads.
+eval "common_$(declare -f teardown)"
+teardown() {
+	[[ ! $service ]] || stop
+	rm -rf $STATE
+	common_teardown
+}
+
+# program VERSION: reads its own files, and then a library's.
+program() { files read "${RUN[@]}" /mnt/lib-"$1"/{00..23}; }
+
+# teach VERSION MODELS: until that many have been loaded.
+teach() {
+	mkdir "/mnt/lib-$1"
+	files make 16 /mnt/lib-"$1"/{00..23}
+	program "$1"
+	program "$1"
+	kill -USR1 "$service"
+	eventually has_loaded "$2"
+}
+
+# covers VERSION: the library's first file brings in most of the others.
+covers() {
+	cold
+	trigger "/mnt/lib-$1/00"
+	is "$(files cached /mnt/lib-"$1"/{01..23})" -ge $((20 * PAGES))
+}
+
+@test "the service learns, follows an upgrade, and leaves a model behind" {
+	start
+	teach 1 2
+	covers 1
+	teach 2 3
+	stop
+	covers 2
+	[[ $(foreread status --json) == *'"files_fetched":'[1-9]* ]]
+	is "$(find $STATE -perm /077)" = ""
+
+	rmmod foreread
+	insmod /tmp/suite/foreread.ko siblings=0
+	start
+	covers 2
+}
