@@ -318,12 +318,13 @@ static struct fr_window advance(struct stream *stream, const struct fr_marker *m
 	if (!stream->admitted && !is_near_end(marker) && admit(stream))
 		start = first_gap(stream, marker);
 
-	if (stream->admitted && (start >= file_end(marker) || is_near_end(marker)))
+	if (stream->admitted && (start >= file_end(marker) || is_near_end(marker))) {
 		finish(stream);
-	else if (start)
+		return (struct fr_window){};
+	}
+	if (start)
 		return deepen(stream, marker, &step, start, memcg);
-	else
-		follow(stream, marker);
+	follow(stream, marker);
 	return (struct fr_window){};
 }
 
