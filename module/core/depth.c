@@ -19,8 +19,8 @@
 
 /* Most who start at a file's head read it all; elsewhere, most soon stop. */
 #define RIPE_FROM_HEAD	(128ULL << 10)
-#define RIPE		(512ULL << 10)
-#define RUN_SHARE	4
+#define RIPE		(1ULL << 20)
+#define RUN_SHARE	8
 
 #define RECENT_WAITS	0xf
 

@@ -142,10 +142,10 @@ static void a_young_run_risks_little(struct kunit *test)
 	struct world world = world_of(5 * MS, 4000);
 
 	world.depth.from_head = false;
-	while (world.depth.run < 8 * MIB) {
+	while (world.depth.run < 12 * MIB) {
 		step(&world);
-		KUNIT_EXPECT_LE(test, world.size, max(STOCK, world.depth.run / 4));
-		KUNIT_EXPECT_EQ(test, fr_depth_is_ripe(&world.depth), world.depth.run >= MIB / 2);
+		KUNIT_EXPECT_LE(test, world.size, max(STOCK, world.depth.run / 8));
+		KUNIT_EXPECT_EQ(test, fr_depth_is_ripe(&world.depth), world.depth.run >= MIB);
 	}
 	KUNIT_ASSERT_GT(test, world.size, MIB);
 	world.left = MIB;
