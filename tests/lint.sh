@@ -19,6 +19,13 @@ files() {
 
 each() { xargs -r -n "$1" -P "$(nproc)" "${@:2}"; }
 
+tidy() {
+	xargs -r -I{} -P "$(nproc)" clang-tidy --quiet {} "$@" 2>&1 | sed '/warnings\? generated/d'
+}
+
+# What the kernel's own macros and types do at every turn.
+KERNEL_IDIOMS=-bugprone-narrowing-conversions,-bugprone-sizeof-expression,-bugprone-branch-clone
+KERNEL_IDIOMS+=,-misc-redundant-expression
 KERNEL_ONLY='^module/([^/]*|tests/.*_ktest)\.c$'
 
 case $linter in
@@ -35,9 +42,16 @@ shellcheck)
 	;;
 clang-tidy)
 	read -ra flags < <(make -s tidy-flags)
-	files '\.c$' | grep -vE "$KERNEL_ONLY|_neon\.c$" |
-		xargs -r -I{} -P "$(nproc)" clang-tidy --quiet {} -- "${flags[@]}" -mavx2 2>&1 |
-		{ grep -v 'warnings\? generated' || true; }
+	files '\.c$' | { grep -vE "$KERNEL_ONLY|_neon\.c$" || true; } | tidy -- "${flags[@]}" -mavx2
+
+	# The module's flags are kbuild's, less those that only gcc knows.
+	linux=$(tests/vm/kernel.sh 6.1)
+	make -s -j"$(nproc)" KDIR="$linux/build" MODULE_DIR=build/module/tidy module-tree
+	mapfile -t flags < <(head -n 1 build/module/tidy/module/.main.o.cmd | cut -d' ' -f4- |
+		sed "s|-I\./|-I$linux/build/|g; s/-include /-include/g" | xargs -n 1 |
+		grep -E '^-(I|D|include|nostdinc|std|fshort|fcf)')
+	files "$KERNEL_ONLY" | { grep -v _ktest || true; } |
+		tidy --header-filter="^$TOP/module/" --checks="$KERNEL_IDIOMS" -- "${flags[@]}" -O2 -w
 	;;
 types)
 	for kernel in 6.1 6.12; do
