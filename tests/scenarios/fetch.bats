@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0
 # The main job: what is fetched, and who pays for it.
+# shellcheck disable=SC2016 # awk and the inner shells expand these
 
 load lib
 

@@ -10,8 +10,7 @@ load lib
 overlay() {
 	mkdir -p /mnt/{lower,upper/sub,work}
 	mount --bind "$TREE" /mnt/lower
-	mount -t overlay -o "lowerdir=/mnt/lower,upperdir=/mnt/upper,workdir=/mnt/work${1:+,$1}" \
-		overlay "$TREE"
+	mount -t overlay -o "lowerdir=/mnt/lower,upperdir=/mnt/upper,workdir=/mnt/work" overlay "$TREE"
 }
 
 @test "no file, directory or link gets a new access time" {
@@ -47,7 +46,7 @@ overlay() {
 @test "a FIFO, a device, and files in proc and sys are never opened" {
 	rm "$TREE"/0{1..4}
 	mkfifo "$TREE/01"
-	mknod "$TREE/02" b $(tr : ' ' <"/sys/block/${DISK##*/}/dev")
+	cp -a "$DISK" "$TREE/02"
 	ln -s /proc/self/status "$TREE/03"
 	ln -s /sys/kernel/uevent_seqnum "$TREE/04"
 	cold

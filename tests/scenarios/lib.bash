@@ -6,7 +6,7 @@
 #
 # Every helper is exported, so that "bash -c" can call it in another namespace,
 # cgroup or user, and without the tracing that makes loops slow under bats.
-# shellcheck disable=SC2034 # the tests use these
+# shellcheck disable=SC2034,SC2119,SC2120,SC2153 # the tests use these, and the suite sets $DISK
 
 # shellcheck source=tests/vm/guest.sh
 . "${BASH_SOURCE[0]%/*}/../vm/guest.sh"

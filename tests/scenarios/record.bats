@@ -39,7 +39,8 @@ is_cut_short() {
 
 @test "odd and long names, and relative and dirfd opens, are recorded and fetched whole" {
 	long=/mnt$(printf "/%0199d" {1..20})
-	names=(/mnt/{"a b",$'line\nend',$'\e[2Jescape',$'\xff\xfe'} "$long/f" /mnt/in/{relative,at/dirfd})
+	names=("/mnt/a b" $'/mnt/line\nend' $'/mnt/\e[2Jescape' $'/mnt/\xff\xfe' "$long/f"
+		/mnt/in/relative /mnt/in/at/dirfd)
 	mkdir -p "$long" /mnt/in/at
 	files make 16 "${names[@]}"
 	learn python3 -IS - "$TREE/00" "${names[@]:0:5}" <<-'EOF'
