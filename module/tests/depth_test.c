@@ -79,7 +79,8 @@ static void less_bandwidth_shrinks_the_window(struct kunit *test)
 	KUNIT_ASSERT_GT(test, world.size, 2 * MIB);
 	world.bandwidth = 20;
 	read_on(&world, 128 * MIB);
-	KUNIT_EXPECT_LE(test, world.size, 4 * STOCK);
+	/* At the stock window it times the disk afresh, and grows back a little. */
+	KUNIT_EXPECT_LE(test, world.size, MIB);
 	KUNIT_EXPECT_GT(test, world.back_offs, 0);
 	world.bandwidth = 1000;
 	read_on(&world, 64 * MIB);
