@@ -40,6 +40,9 @@ host:
 test: host
 	@tests/run.sh $(ONLY)
 
+test-ports: host
+	@tests/ports.sh $(ONLY)
+
 lint: host
 	@tests/run.sh lint
 
@@ -56,4 +59,4 @@ demo: host
 bench: host
 	@tests/bench/run.sh $(CELLS)
 
-.PHONY: guest-tools host-tests tidy-flags host test lint fuzz stress demo bench
+.PHONY: guest-tools host-tests tidy-flags host test test-ports lint fuzz stress demo bench

@@ -5,9 +5,9 @@
 
 static bool allows(const char *rules, const char *name)
 {
-	static char mounts[] = "/dev/vda1 / ext4 rw 0 0\n"
-			       "/dev/vdb /my\\040data xfs rw 0 0\n"
-			       "server:/export /home nfs4 rw 0 0\n";
+	char mounts[] = "/dev/vda1 / ext4 rw 0 0\n"
+			"/dev/vdb /my\\040data xfs rw 0 0\n"
+			"server:/export /home nfs4 rw 0 0\n";
 	FILE *table = fmemopen(mounts, strlen(mounts), "r");
 	struct fr_config config;
 	struct fr_filter *filter;
