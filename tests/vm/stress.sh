@@ -180,16 +180,19 @@ repeat() {
 declare -A total=([loads]=0 [swaps]=0)
 
 one_life() {
-	local name value
+	local first name value
 	insmod $STATE/foreread.ko
-	until upload; do :; done
-	for _ in 1 2; do
-		sleep 0.2
+	# Each swap, and the unload, meets work under way however starved the readers are.
+	for first in 0 8 16; do
 		until upload; do :; done
+		files evict "${STEADY[@]:first:8}"
+		: <"${STEADY[first]}"
+		sleep 0.0$((RANDOM % 10))
 	done
+	# In one read: the text changes length as the counters grow.
 	while read -r name value; do
 		total[$name]=$((${total[$name]:-0} + value))
-	done <"$STATS"
+	done <<<"$(<"$STATS")"
 	# A recording holds the module.
 	until rmmod foreread 2>/dev/null; do sleep 0.1; done
 	total[loads]=$((total[loads] + 1))
