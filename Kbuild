@@ -17,6 +17,8 @@ foreread-y := $(addprefix module/,$(module-y) $(addprefix core/,$(core-y)))
 
 ccflags-y := -I$(src) -DFR_VERSION='"$(FR_VERSION)"' -D'pr_fmt(text)=KBUILD_MODNAME ": " text'
 CFLAGS_module/core/gru_avx2.o := -msse -msse2 -mavx -mavx2 -ftree-vectorize
+# sparse knows no vector types.
+$(obj)/module/core/gru_avx2.o: CHECK := true
 CFLAGS_module/core/gru_neon.o = -ffreestanding -ftree-vectorize \
 	-isystem $(shell $(CC) -print-file-name=include)
 CFLAGS_REMOVE_module/core/gru_neon.o := -mgeneral-regs-only

@@ -116,8 +116,9 @@ static int find(struct walk *walk, u32 start, u32 end, struct path *next)
 	if (error)
 		return error;
 	dentry = fr_lookup_one(&walk->at, walk->name + start, (int)(end - start));
-	if (IS_ERR(dentry))
-		return PTR_ERR(dentry);
+	error = PTR_ERR_OR_ZERO(dentry);
+	if (error)
+		return error;
 	*next = (struct path){ .mnt = mntget(walk->at.mnt), .dentry = dentry };
 	while (d_mountpoint(next->dentry) && follow_down_one(next))
 		;

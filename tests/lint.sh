@@ -46,8 +46,9 @@ clang-tidy)
 
 	# The module's flags are kbuild's, less those that only gcc knows.
 	linux=$(tests/vm/kernel.sh 6.1)
-	make -s -j"$(nproc)" KDIR="$linux/build" MODULE_DIR=build/module/tidy module-tree
-	mapfile -t flags < <(head -n 1 build/module/tidy/module/.main.o.cmd | cut -d' ' -f4- |
+	mkdir -p build
+	flock build/lock make -s -j"$(nproc)" KDIR="$linux/build" MODULE_DIR=build/module/6.1 module-tree
+	mapfile -t flags < <(head -n 1 build/module/6.1/module/.main.o.cmd | cut -d' ' -f4- |
 		sed "s|-I\./|-I$linux/build/|g; s/-include /-include/g" | xargs -n 1 |
 		grep -E '^-(I|D|include|nostdinc|std|fshort|fcf)')
 	files "$KERNEL_ONLY" | { grep -v _ktest || true; } |

@@ -23,9 +23,9 @@ variant() {
 
 # The workloads that the concurrent runs consist of, one at a time.
 parts_alone() {
-	local name command traces=()
-	for name in $(workload_names "$split" concurrent); do
-		command=$(workload_command "$name")
+	local three name command traces=()
+	for three in $(workload_names "$split" concurrent); do
+		command=$(workload_command "$three")
 		for name in $(workload_names "$split"); do
 			[[ $command != *"$(workload_command "$name") &"* ]] ||
 				traces+=("$corpus/$split"/*/"$name.trace")
