@@ -10,18 +10,20 @@ set -euo pipefail
 	filename flock fpunch getdent hdd inotify lease link lockf lockofd open readahead rename \
 	seek symlink utime xattr
 
+# job NAME OPTION...
 job() {
-	fio --name="$1" --rw="$1" --directory=/mnt --nrfiles=32 --size=8M --bs=16k \
+	fio --name="$1" --directory=/mnt --nrfiles=32 --size=8M --bs=16k \
 		--file_service_type=sequential --openfiles=1 --verify=crc32c --verify_state_save=0 \
 		--randseed=1 --output-format=json "${@:2}"
 }
 
-# The files are written, and then verified from a cold cache.
+# The files are written, and then verified from a cold cache.  With
+# --verify_only fio would open them to write, which foreread does not hear.
 verify_with_fio() {
-	job "$@" --do_verify=0 >/dev/null
+	job "$1" --rw="$1" --do_verify=0 >/dev/null
 	sync
 	files evict "/mnt/$1".*
-	job "$@" --verify_only |
+	job "$1" --rw="${1/write/read}" --invalidate=0 --fadvise_hint=0 |
 		jq -r '.jobs[] | "fio \(.jobname): error \(.error), \(.read.io_bytes) bytes verified"'
 }
 
@@ -68,6 +70,6 @@ suites "$@" >/tmp/with
 
 cat /tmp/with
 echo "$(counter files_fetched) files were fetched, and $(counter streams) streams deepened"
-(($(counter files_fetched)))
 diff /tmp/without /tmp/with
+(($(counter files_fetched)))
 echo "the results are the same with foreread and without"
