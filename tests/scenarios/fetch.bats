@@ -123,7 +123,7 @@ load lib
 @test "with another workload's model it backs off" {
 	mkdir /mnt/many
 	files make 4 /mnt/many/{0000..2999}
-	learn files read /mnt/many/*
+	EPOCHS=1 learn files read /mnt/many/*
 	cold
 	bash -c 'for name in /mnt/many/*{00,50}; do trigger "$name"; done'
 	counts files_fetched -gt 100

@@ -130,13 +130,23 @@ overlay() {
 	rounds 200 ext4 "$DISK" /mnt "" "$TREE/00"
 	mount "$DISK" /mnt
 	counts files_fetched -gt 500
-	counts umounts_delayed -gt 0
 
 	mkdir /mnt/{lower,empty}
 	mv "$TREE"/* /mnt/lower
 	fetched=$(counter files_fetched)
 	rounds 30 overlay overlay "$TREE" lowerdir=/mnt/lower:/mnt/empty "$TREE/00" /mnt/lower/??
 	counts files_fetched -gt "$fetched"
+}
+
+@test "an unmount in the middle of a fetch waits for it" {
+	files make 8192 /mnt/large
+	learn files read "$TREE/00" /mnt/large
+	cold
+	throttle $((4 << 20))
+	in_cgroup files read "$TREE/00"
+	eventually counts files_fetched -eq 1
+	cold
+	counts umounts_delayed -eq 1
 }
 
 @test "a mount that really is busy still says so" {

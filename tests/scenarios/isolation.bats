@@ -87,7 +87,7 @@ enter() {
 	files make 4 /mnt/slow/00
 	foreread record -o /tmp/slow -- files read /mnt/slow/*
 	foreread record -o /tmp/trace -- files read "${RUN[@]}"
-	foreread train --epochs 1 -o /tmp/model /tmp/slow /tmp/trace
+	foreread train -o /tmp/model /tmp/slow /tmp/trace
 	foreread load /tmp/model
 	echo 1 >"$PARAMETERS/workers"
 	cold

@@ -46,7 +46,7 @@ learn() {
 	echo 0 >"$SYSFS/enabled"
 	foreread record -o /tmp/trace -- "$@" >/dev/null
 	echo 1 >"$SYSFS/enabled"
-	foreread train --epochs 1 -o /tmp/model /tmp/trace
+	foreread train --epochs "${EPOCHS:-16}" -o /tmp/model /tmp/trace
 	foreread load /tmp/model
 }
 
