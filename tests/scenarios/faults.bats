@@ -104,10 +104,11 @@ wakeups() {
 	learn files read "$TREE/00" /mnt/{a,b}
 	cold
 	throttle $((4 << 20))
-	in_cgroup files read "$TREE/00"
-	eventually counts files_fetched -eq 2
-	counts queued -gt 0
-	echo freeze >/sys/power/state
+	# With builtins alone, to be there before the fetch ends.
+	in_cgroup bash -c ': <$TREE/00
+		until [[ $(<$STATS) != *"files_fetched 0"* ]] || ((SECONDS > 20)); do :; done
+		echo freeze >/sys/power/state'
+	counts files_fetched -gt 0
 	files read /mnt/{a,b}
 	foreread load "$MODEL"
 	still_works

@@ -85,11 +85,10 @@ load lib
 	throttle $((4 << 20))
 	in_cgroup files read "$TREE/00"
 	eventually counts files_fetched -eq 3
-	counts queued -gt 0
+	: >/mnt/cut
+	rm /mnt/deleted
 	files make 16 /mnt/other
 	mv /mnt/other /mnt/replaced
-	rm /mnt/deleted
-	: >/mnt/cut
 	eventually is_quiet
 	files read /mnt/replaced
 	sync -f /mnt

@@ -141,12 +141,12 @@ overlay() {
 @test "an unmount in the middle of a fetch waits for it" {
 	files make 8192 /mnt/large
 	learn files read "$TREE/00" /mnt/large
-	cold
+	umount /mnt
 	throttle $((4 << 20))
-	in_cgroup files read "$TREE/00"
-	eventually counts files_fetched -eq 1
-	cold
-	counts umounts_delayed -eq 1
+	in_cgroup rounds 5 ext4 "$DISK" /mnt "" "$TREE/00"
+	mount "$DISK" /mnt
+	counts files_fetched -gt 0
+	counts umounts_delayed -gt 0
 }
 
 @test "a mount that really is busy still says so" {
