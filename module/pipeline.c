@@ -9,6 +9,7 @@
  */
 #include <linux/hash.h>
 #include <linux/llist.h>
+#include <linux/magic.h>
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
 
@@ -177,6 +178,7 @@ static bool enqueue(struct file *file, bool missed)
 	event->touch.domain = event->actor->domain;
 	event->touch.now = jiffies_to_msecs(jiffies);
 	event->touch.missed = missed;
+	event->touch.fickle = file_inode(file)->i_sb->s_magic == FUSE_SUPER_MAGIC;
 	trace_lineage(event->touch.lineage);
 	if (llist_add(&event->link, &events))
 		queue_work(fr_workqueue, &predictor_work);

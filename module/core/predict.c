@@ -12,6 +12,8 @@
 
 /* A miss this soon after a guess means that the fetch is late, not lost. */
 #define RECENT_MS	1000
+/* On a fickle file system, a file that misses again this soon would only be lost again. */
+#define FICKLE_MS	3000
 /* The opener reads this much by itself, as soon as a worker could. */
 #define SMALL_BLOCKS	8
 #define FAR_STEP	(2 << FR_LOGIT_BITS)
@@ -72,6 +74,8 @@ static bool offer_file(struct fr_predictor *predictor, u32 file, u32 distance, s
 		u64 key;
 
 		guess.kind = lookup & FR_LOOKUP_DIR ? FR_GUESS_DIR : FR_GUESS_LOOKUP;
+		if (guess.kind == FR_GUESS_LOOKUP && predictor->touch->fickle)
+			continue;
 		guess.path = fr_name_of(model->names + (lookup & ~FR_LOOKUP_DIR));
 		key = moved_key(predictor, LOOKUP_KEY + lookup, guess.path);
 		if (!fr_notes_find(&predictor->notes, key) && !offer(predictor, &guess, key))
@@ -151,6 +155,7 @@ static bool note_touch(struct fr_predictor *predictor)
 
 		fresh = file == FR_NO_FILE ? touch->now - *when > RECENT_MS :
 					     model->files[file].blocks > 0;
+		fresh &= !touch->fickle || touch->now - *when > FICKLE_MS;
 		if (fresh)
 			fr_notes_forget(&predictor->notes, touch->domain);
 	}
@@ -166,7 +171,7 @@ static void note_file(struct fr_predictor *predictor, u32 file)
 	const u64 key = file_key(predictor, file);
 	const u32 *when = fr_notes_find(&predictor->notes, key);
 
-	if (blocks && when && touch->now - *when > RECENT_MS) {
+	if (blocks && when && touch->now - *when > (touch->fickle ? FICKLE_MS : RECENT_MS)) {
 		fr_notes_forget(&predictor->notes, touch->domain);
 		when = NULL;
 	}

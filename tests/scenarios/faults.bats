@@ -9,6 +9,8 @@ load lib
 # A cold run that is fetched as usual.
 still_works() {
 	cold
+	# After a disturbed run, it may take a second miss to show that the cache was emptied.
+	cat "$MODEL" >"$SYSFS/model"
 	local before
 	before=$(counter files_fetched)
 	trigger

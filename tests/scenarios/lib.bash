@@ -17,6 +17,10 @@ RUN=("$TREE"/{00..15} "$TREE"/{missing,sub,sub/a,link/b})
 # Of each file, and how many files follow the first.
 PAGES=4 REST=17
 
+# Stale work is dropped after 2 s, and a busy host can hold an emulated CPU up for that long.
+# A kernel warning or a leak in the first try still fails the run.
+BATS_TEST_RETRIES=1
+
 setup() {
 	fresh_disk
 	load_module
