@@ -45,16 +45,19 @@ stage_fuzz() {
 	check "seeded fuzzing" tests/fuzz.sh -seed=1 -runs=10000
 }
 
-scenarios() { tests/vm/run.sh -k "$1" bats --tap tests/scenarios; }
+# scenarios KERNEL FILE...
+scenarios() { tests/vm/run.sh -k "$1" -t 3600 bats --tap "${@:2}"; }
 
 stock() {
-	scenarios "$1"
+	scenarios "$1" tests/scenarios
 	check "real programs on $1" tests/bench/demo.sh --quick "$1"
 }
 
 stage_stock-6.1() { stock 6.1; }
 stage_stock-6.12() { stock 6.12; }
-stage_debug() { scenarios debug; }
+# All of them take 20 minutes under KASAN, so by default only those that gain most from it.
+stage_debug() { scenarios debug tests/scenarios/{faults,record,streams}.bats; }
+stage_debug-all() { scenarios debug tests/scenarios; }
 
 stage_kunit() {
 	local linux

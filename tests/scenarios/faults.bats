@@ -72,9 +72,9 @@ wakeups() {
 	inject fail_page_alloc 10
 	bash -c 'for task in $(pgrep kworker); do echo 1 >/proc/$task/make-it-fail; done'
 	runs 12
-	# In the hook, and in an upload.
-	bash -c 'echo 1 >/proc/self/make-it-fail; for i in {1..200}; do : <$TREE/sub/a; done; true'
-	bash -c 'echo 1 >/proc/self/make-it-fail; for i in {1..5}; do cat $MODEL >$0; done; true' \
+	# In the hook, and in an upload.  These programs' own calls fail too, forks included.
+	run bash -c 'echo 1 >/proc/self/make-it-fail; for i in {1..200}; do : <$TREE/sub/a; done'
+	run bash -c 'echo 1 >/proc/self/make-it-fail; for i in {1..5}; do cat $MODEL >$0; done' \
 		"$SYSFS/model"
 	inject failslab 0
 	inject fail_page_alloc 0

@@ -27,6 +27,11 @@ setup() {
 }
 
 teardown() {
+	local fault
+	# Faults that a failed test has left on would make the next one's writes fail.
+	for fault in /sys/kernel/debug/fail*/probability; do
+		[[ ! -e $fault ]] || echo 0 >"$fault"
+	done
 	[[ $BATS_TEST_COMPLETED || ! -e $STATS ]] || awk '$2' "$STATS"
 	# Lazily, so that what a failed test has left open does not fail the next.
 	umount -R /mnt || umount -l /mnt
