@@ -14,6 +14,8 @@
 #define RECENT_MS	1000
 /* On a fickle file system, a file that misses again this soon would only be lost again. */
 #define FICKLE_MS	3000
+/* And a file larger than this would be lost, and read twice, at too high a price. */
+#define FICKLE_BLOCKS	64
 /* The opener reads this much by itself, as soon as a worker could. */
 #define SMALL_BLOCKS	8
 #define FAR_STEP	(2 << FR_LOGIT_BITS)
@@ -63,6 +65,11 @@ static bool offer(struct fr_predictor *predictor, struct fr_guess *guess, u64 ke
 	return true;
 }
 
+static bool is_worth_reading(const struct fr_predictor *predictor, u32 file)
+{
+	return !predictor->touch->fickle || predictor->model->files[file].blocks <= FICKLE_BLOCKS;
+}
+
 /* Offers the lookups that come before @file, and then @file. */
 static bool offer_file(struct fr_predictor *predictor, u32 file, u32 distance, s32 logit)
 {
@@ -81,6 +88,8 @@ static bool offer_file(struct fr_predictor *predictor, u32 file, u32 distance, s
 		if (!fr_notes_find(&predictor->notes, key) && !offer(predictor, &guess, key))
 			return false;
 	}
+	if (!is_worth_reading(predictor, file))
+		return true;
 	guess.kind = FR_GUESS_FILE;
 	guess.path = fr_model_name(model, file);
 	return offer(predictor, &guess, file_key(predictor, file));
@@ -175,7 +184,7 @@ static void note_file(struct fr_predictor *predictor, u32 file)
 		fr_notes_forget(&predictor->notes, touch->domain);
 		when = NULL;
 	}
-	if (blocks > SMALL_BLOCKS && !when)
+	if (blocks > SMALL_BLOCKS && !when && is_worth_reading(predictor, file))
 		predictor->fn(&(struct fr_guess){ .kind = FR_GUESS_FILE, .path = touch->path,
 						  .file = file }, predictor->data);
 	fr_notes_set(&predictor->notes, key, touch->now);

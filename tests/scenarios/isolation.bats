@@ -90,6 +90,8 @@ enter() {
 	foreread train -o /tmp/model /tmp/slow /tmp/trace
 	foreread load /tmp/model
 	echo 1 >"$PARAMETERS/workers"
+	# The GRU of so small a model is not sure enough of large files.
+	echo 0 >"$PARAMETERS/gru"
 	cold
 	throttle $((4 << 20))
 	in_cgroup trigger_as 1000 /mnt/slow/00
