@@ -66,7 +66,7 @@ def overhead: table("What a warm run costs more, %";
 # Workloads that no training run repeats, summed, where all the rivals were measured.
 def stall_points:
 	[cells | select(.cold and .warm and .list and .oracle and .foreread) |
-	 select(.cold.workload | test("-(again|anew)$") | not) | select(.cold.storage | test("^nfs") | not)] |
+	 select(.cold.workload | test("-(again|anew)$") | not) | select(.cold.storage | test("^nfs|^gluster") | not)] |
 	group_by(.cold.storage)[] |
 	def stall($method): map(.[$method].ms - .warm.ms) | add;
 	[.[0].cold.storage, (stall("list", "foreread", "oracle") as $one | 100 * $one / stall("cold"))] |
