@@ -21,7 +21,7 @@ setup_suite() {
 	umount /mnt
 }
 
+# The disk stays: on removing one that has had an io.max, 6.12 leaks its throttle data.
 teardown_suite() {
-	remove_disk scenarios
 	rm -r /tmp/suite
 }
