@@ -97,8 +97,8 @@ if (($#)); then
 	run_stages "$@"
 else
 	run_stages "${SLOW[@]}" &
-	run_stages "${FAST[@]}"
-	wait $!
+	run_stages "${FAST[@]}" &
+	wait
 fi
 
 skipped=$(count '^ok.*# (skip|SKIP)' $LOGS/*.log)

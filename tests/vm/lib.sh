@@ -48,6 +48,13 @@ debian_archives() {
 		'Origin: Debian' 'Identifier: Packages' | sort -u
 }
 
+# debian_suites SUITE...: lines of a sources.list, for other releases of that archive.
+debian_suites() {
+	local mirror suite
+	mirror=$(debian_archives | awk '$2 !~ /-/ && !found++ { print $1 }')
+	for suite; do echo "deb $mirror $suite main"; done
+}
+
 # An apt with its own lists, which also knows source packages.
 private_apt() {
 	local tool=$1 dir=$CACHE/apt

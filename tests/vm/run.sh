@@ -65,11 +65,11 @@ initrd=$(cached "initramfs-$kernel" "$(stat -c %y "$linux.stamp"; cat "$VM/initr
 	initramfs)/initramfs
 
 if [[ $virtual ]]; then
-	machine=(-accel tcg -cpu max -smp 1 -icount "shift=0,sleep=off")
+	machine=(-accel tcg -cpu "max,la57=off" -smp 1 -icount "shift=0,sleep=off")
 elif [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
 	machine=(-accel kvm -cpu host -smp "$cpus")
 else
-	machine=(-accel "tcg,thread=multi" -cpu max -smp "$cpus")
+	machine=(-accel "tcg,thread=multi" -cpu "max,la57=off" -smp "$cpus")
 fi
 # The default machine works out its interrupt routes in an ACPI loop, for minutes under KASAN.
 [[ $kernel != debug ]] || machine+=(-machine q35)
@@ -88,7 +88,7 @@ rm -f "$out/verdict"
 	printf '%q ' "$@"
 } >"$out/command"
 
-timeout --foreground "$limit" qemu-system-x86_64 "${machine[@]}" -m "$memory" \
+timeout --foreground "$limit" "$VM/qemu.sh" "${machine[@]}" -m "$memory" \
 	-nodefaults -nic none -display none -no-reboot \
 	-serial "file:$out/console.log" -serial stdio \
 	-kernel "$linux/vmlinuz" -initrd "$initrd" \

@@ -11,9 +11,7 @@ PACKAGES=gcc,gcc-aarch64-linux-gnu,make,pahole,qemu-user
 PACKAGES+=,libc6-dev-arm64-cross,libcmocka-dev:arm64,libgio-2.0-dev:arm64,libxxhash-dev:arm64
 
 bootstrap() {
-	local mirror
-	mirror=$(debian_archives | awk '$2 !~ /-/ && !found++ { print $1 }')
-	printf 'deb %s %s main\n' "$mirror" trixie "$mirror" trixie-backports |
+	debian_suites trixie trixie-backports |
 		as_root mmdebstrap --variant=apt --architectures=amd64,arm64 --include=$PACKAGES \
 			--skip=check/qemu,cleanup/apt/lists --dpkgopt=force-unsafe-io \
 			--dpkgopt='path-exclude=/usr/share/doc/*' trixie "$1/root" -
