@@ -8,6 +8,9 @@
 
 /* Opens that may sleep at once, on FIFOs or dead servers, before one is missed. */
 #define FR_MAX_OPENS		2048
+#define FR_MAX_OPENS_EACH	512
+/* A user's count of them may be off by less than this for each CPU. */
+#define FR_OPENS_BATCH		4
 
 /* Shared out among users; one user gets half. */
 #define FR_MAX_EVENTS		2048

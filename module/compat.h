@@ -130,9 +130,18 @@ static inline struct path fr_pwd_rcu(struct fs_struct *fs)
 
 /* Where splice reads the page cache without going through filemap_read(). */
 #ifdef FR_HAVE_SPLICE_READ
-#define FR_SPLICE_SYMBOL "filemap_splice_read"
+#define FR_SPLICE_READ filemap_splice_read
 #else
-#define FR_SPLICE_SYMBOL NULL
+#define FR_SPLICE_READ NULL
+#endif
+
+/* An architecture shows a traced function's arguments in one way or the other. */
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
+#define FR_FTRACE_ARGUMENTS		FTRACE_OPS_FL_SAVE_REGS
+#define fr_ftrace_argument(regs, n)	regs_get_kernel_argument(ftrace_get_regs(regs), n)
+#else
+#define FR_FTRACE_ARGUMENTS		0
+#define fr_ftrace_argument(regs, n)	ftrace_regs_get_argument(regs, n)
 #endif
 
 #ifdef CONFIG_ARM64

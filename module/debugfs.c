@@ -6,10 +6,10 @@
 #include "debugfs.h"
 #include "probe.h"
 #include "quota.h"
-#include "record.h"
 #include "stats.h"
 #include "steer.h"
 #include "stream.h"
+#include "taps.h"
 #include "trace.h"
 
 static struct dentry *folder;
@@ -31,13 +31,13 @@ DEFINE_SHOW_ATTRIBUTE(stats);
 static int trace_open(struct inode *inode, struct file *file)
 {
 	struct fr_recording *recording;
-	int error = fr_record_get();
+	int error = fr_taps_get();
 
 	if (error)
 		return error;
 	recording = fr_trace_start(inode->i_private);
 	if (IS_ERR(recording)) {
-		fr_record_put();
+		fr_taps_put();
 		return PTR_ERR(recording);
 	}
 	file->private_data = recording;
@@ -57,7 +57,7 @@ static __poll_t trace_poll(struct file *file, poll_table *table)
 static int trace_release(struct inode *inode, struct file *file)
 {
 	fr_trace_stop(file->private_data);
-	fr_record_put();
+	fr_taps_put();
 	return 0;
 }
 

@@ -59,11 +59,11 @@ bool fr_fetch_is_tight(const struct fr_actor *actor)
 	return fr_memory_of_cgroup(actor->memcg).tight || fr_memory_of_machine().tight;
 }
 
-/* It takes a second access to move a folio, under either kind of LRU. */
+/* The classic LRU spares a folio after two accesses, and MGLRU once its count is full. */
 static void keep(struct folio *folio)
 {
-	folio_mark_accessed(folio);
-	folio_mark_accessed(folio);
+	for (int i = 0; i <= 1 << LRU_REFS_WIDTH; i++)
+		folio_mark_accessed(folio);
 }
 
 /* Evicts a fetch that went unused, if the name still leads to that file. */

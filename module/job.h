@@ -29,6 +29,7 @@ struct fr_job_ops {
  * @data: for @ops
  * @number: for @ops
  * @threshold: for @ops
+ * @again: for @ops
  * @name: absolute, under the actor's root, and NUL-terminated
  * @nr_extents: the length of @extents
  * @extents: blocks of the file, in the order in which they are needed
@@ -41,6 +42,7 @@ struct fr_job {
 	void *data;
 	unsigned long number;
 	s32 threshold;
+	bool again;
 	struct fr_name name;
 	u32 nr_extents;
 	struct fr_extent extents[];

@@ -100,7 +100,6 @@ static int warm(struct fr_job *job, const struct path *dir)
 struct scoring {
 	const struct fr_model *model;
 	struct fr_scan scan;
-	s32 threshold;
 };
 
 static bool score(struct fr_job *job, struct fr_name path, u32 entries, void *data)
@@ -111,7 +110,7 @@ static bool score(struct fr_job *job, struct fr_name path, u32 entries, void *da
 
 	scoring->scan.entries = entries;
 	if (fr_name_equal(path, job->name) ||
-	    fr_sibling_logit(scoring->model, &scoring->scan, fr_path_base(path)) < scoring->threshold)
+	    !fr_sibling_is_due(scoring->model, &scoring->scan, fr_path_base(path), job->threshold))
 		return true;
 
 	fr_count(predictions);
@@ -134,7 +133,7 @@ static int scan(struct fr_job *job, const struct path *dir)
 		.scan.trigger = job->name,
 		.scan.touches = job->number,
 		.scan.known = fr_model_has_dir(&loaded->model, fr_path_dir(job->name)),
-		.threshold = job->threshold,
+		.scan.again = job->again,
 	};
 	error = fr_listing_each(job, dir, score, &scoring);
 	if (!error)

@@ -15,6 +15,7 @@
 #include "store.h"
 #include "stream.h"
 #include "sysfs.h"
+#include "taps.h"
 
 /* Each part is called only by those below it, so they can stop in reverse. */
 static const struct part {
@@ -25,8 +26,9 @@ static const struct part {
 	{ NULL, fr_ledger_exit },
 	{ fr_queue_init, fr_queue_exit },
 	{ fr_quiesce_init, fr_quiesce_exit },
-	{ fr_probe_init, fr_probe_exit },
 	{ fr_record_init, fr_record_exit },
+	{ fr_probe_init, fr_probe_exit },
+	{ fr_taps_init, fr_taps_exit },
 	{ fr_stream_init, fr_stream_exit },
 	{ fr_steer_init, fr_steer_exit },
 	{ fr_sysfs_init, fr_sysfs_exit },

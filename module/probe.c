@@ -10,6 +10,7 @@
 #include "compat.h"
 #include "pipeline.h"
 #include "probe.h"
+#include "quota.h"
 #include "record.h"
 #include "stats.h"
 #include "trace.h"
@@ -17,16 +18,36 @@
 #define NOT_CACHED_READ (O_ACCMODE | O_DIRECT | O_DIRECTORY)
 
 static unsigned long listeners __read_mostly;
-static char __percpu *name_buffers __read_mostly;
+static atomic_t under_way[FR_ACCOUNTS] __read_mostly;
+
+static struct scratch {
+	char name[PATH_MAX];
+	s8 unreported[FR_ACCOUNTS];
+} __percpu *scratch __read_mostly;
 
 struct fr_name fr_probe_name(const struct path *path)
 {
-	char *buffer = this_cpu_ptr(name_buffers);
+	char *buffer = this_cpu_ptr(scratch)->name;
 	const char *name = d_path(path, buffer, PATH_MAX);
 
 	if (IS_ERR(name) || *name != '/' || d_unlinked(path->dentry))
 		return (struct fr_name){ "", 0 };
 	return (struct fr_name){ name, buffer + PATH_MAX - 1 - name };
+}
+
+/*
+ * An open holds one of the probe's instances for as long as it sleeps, so a
+ * user may have only so many.  Each CPU keeps small changes to itself.
+ */
+static void count_open(u16 user, int change)
+{
+	s8 *local = &this_cpu_ptr(scratch)->unreported[user];
+
+	*local += change;
+	if (abs(*local) < FR_OPENS_BATCH)
+		return;
+	atomic_add(*local, &under_way[user]);
+	*local = 0;
 }
 
 /* do_filp_open(int dfd, struct filename *name, const struct open_flags *how) */
@@ -42,7 +63,16 @@ static int open_entered(struct kretprobe_instance *instance, struct pt_regs *reg
 
 	if (current->flags & PF_KTHREAD || open->flags & O_PATH || !current->fs)
 		return 1;
-	return open->flags & NOT_CACHED_READ && !test_bit(FR_RECORDING, &listeners);
+	if (open->flags & NOT_CACHED_READ && !test_bit(FR_RECORDING, &listeners))
+		return 1;
+	open->user = fr_account_of_current(NULL).user;
+	if (atomic_read(&under_way[open->user]) >= FR_MAX_OPENS_EACH) {
+		fr_count(opens_over_share);
+		fr_trace_lose();
+		return 1;
+	}
+	count_open(open->user, 1);
+	return 0;
 }
 
 static int open_returned(struct kretprobe_instance *instance, struct pt_regs *regs)
@@ -50,6 +80,7 @@ static int open_returned(struct kretprobe_instance *instance, struct pt_regs *re
 	const struct fr_open *open = (const void *)instance->data;
 	struct file *file = (struct file *)regs_return_value(regs);
 
+	count_open(open->user, -1);
 	if (test_bit(FR_RECORDING, &listeners) && fr_trace_wants_current())
 		fr_record_open(open, file);
 	if (!IS_ERR(file) && !(open->flags & NOT_CACHED_READ) &&
@@ -96,12 +127,12 @@ int fr_probe_init(void)
 {
 	int error;
 
-	name_buffers = __alloc_percpu(PATH_MAX, 1);
-	if (!name_buffers)
+	scratch = alloc_percpu(struct scratch);
+	if (!scratch)
 		return -ENOMEM;
 	error = fr_probe_check(&open_probe.kp, register_kretprobe(&open_probe));
 	if (error)
-		free_percpu(name_buffers);
+		free_percpu(scratch);
 	return error;
 }
 
@@ -109,5 +140,5 @@ int fr_probe_init(void)
 void fr_probe_exit(void)
 {
 	unregister_kretprobe(&open_probe);
-	free_percpu(name_buffers);
+	free_percpu(scratch);
 }

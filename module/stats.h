@@ -8,7 +8,8 @@
 struct seq_file;
 
 #define FR_STATS(X)						\
-	X(opens_seen) X(opens_dropped) X(first_touches)		\
+	X(opens_seen) X(opens_over_share) X(opens_dropped)	\
+	X(first_touches)					\
 	X(inference_steps) X(inference_ns) X(predictions)	\
 	X(lookups) X(dirs_listed) X(dirs_scanned)		\
 	X(files_fetched) X(bytes_fetched)			\

@@ -122,6 +122,21 @@ void fr_trace_emit(struct fr_record *record, struct fr_name name)
 	rcu_read_unlock();
 }
 
+void fr_trace_lose(void)
+{
+	struct fr_recording *recording;
+
+	rcu_read_lock();
+	for_each_recording(recording) {
+		if (!wants_current(recording))
+			continue;
+		spin_lock(&recording->lock);
+		recording->lost++;
+		spin_unlock(&recording->lock);
+	}
+	rcu_read_unlock();
+}
+
 void fr_trace_fork(pid_t child)
 {
 	struct fr_record record = { .type = FR_RECORD_FORK, .pid = child, .parent = current->tgid };

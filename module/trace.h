@@ -22,6 +22,9 @@ __poll_t fr_trace_poll(struct fr_recording *recording, struct file *file, poll_t
 
 bool fr_trace_wants_current(void);
 
+/* Something that the current task did will be missing from its recordings. */
+void fr_trace_lose(void);
+
 /* The current task started the process @child. */
 void fr_trace_fork(pid_t child);
 

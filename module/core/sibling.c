@@ -33,6 +33,11 @@ static s32 prior(const struct fr_scan *scan, bool same_kind, s32 level, s32 spar
 	return HALF * (halves - (scan->known ? 6 : 0) - (same_kind ? 0 : 6));
 }
 
+static bool share_stem(struct fr_name entry, struct fr_name path)
+{
+	return fr_name_equal(fr_path_stem(entry), fr_path_stem(fr_path_base(path)));
+}
+
 s32 fr_sibling_features(const struct fr_scan *scan, struct fr_name entry,
 			u16 weights[FR_SIBLING_FEATURES])
 {
@@ -47,7 +52,7 @@ s32 fr_sibling_features(const struct fr_scan *scan, struct fr_name entry,
 		fr_mix(fr_mix(3, setting), kind_hash),
 		fr_name_hash(trigger_kind, kind_hash),
 		fr_name_hash(entry, 4),
-		fr_mix(5, fr_name_equal(fr_path_stem(entry), fr_path_stem(base))),
+		fr_mix(5, share_stem(entry, scan->trigger)),
 		fr_name_hash(fr_path_base(dir), kind_hash + 6),
 		fr_name_hash(top_of(dir), kind_hash + 7),
 	};
@@ -66,4 +71,18 @@ s32 fr_sibling_logit(const struct fr_model *model, const struct fr_scan *scan,
 	for (u32 i = 0; i < FR_SIBLING_FEATURES; i++)
 		logit += model->network->sibling[weights[i]];
 	return logit + BONUS;
+}
+
+bool fr_sibling_is_due(const struct fr_model *model, const struct fr_scan *scan,
+		       struct fr_name entry, s32 threshold)
+{
+	struct fr_scan last = *scan;
+
+	if (fr_sibling_logit(model, scan, entry) < threshold)
+		return false;
+	/* The last scan had another trigger, whose stem did not speak for this one. */
+	if (!scan->again || share_stem(entry, scan->trigger))
+		return true;
+	last.touches /= 2;
+	return fr_sibling_logit(model, &last, entry) < threshold;
 }

@@ -20,12 +20,14 @@
  * @touches: how many unknown files with its extension were touched there
  * @entries: how many files the directory holds
  * @known: the directory was recorded, though @trigger was not
+ * @again: we had fetched @trigger, so what the last scan chose is still cached
  */
 struct fr_scan {
 	struct fr_name trigger;
 	u32 touches;
 	u32 entries;
 	bool known;
+	bool again;
 };
 
 /* Each doubling of the evidence is worth another look. */
@@ -43,5 +45,9 @@ s32 fr_sibling_features(const struct fr_scan *scan, struct fr_name entry,
 
 s32 fr_sibling_logit(const struct fr_model *model, const struct fr_scan *scan,
 		     struct fr_name entry);
+
+/* Whether to fetch @entry: it is likely, and the last scan has not seen to it. */
+bool fr_sibling_is_due(const struct fr_model *model, const struct fr_scan *scan,
+		       struct fr_name entry, s32 threshold);
 
 #endif

@@ -138,6 +138,17 @@ static void the_gru_can_overrule_the_table(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 10, true), FR_CHAIN_WINDOW);
 }
 
+static void a_doubtful_next_file_is_only_looked_up(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	bench->fixture->files[11].bias = -(4 << FR_LOGIT_BITS);
+	bench->room = 1;
+	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 10, true), 0);
+	KUNIT_EXPECT_EQ(test, bench->guesses[FR_GUESS_LOOKUP], 1);
+	KUNIT_EXPECT_STREQ(test, bench->last, FR_CHAIN_DIR "/lib/011.c");
+}
+
 static void follows_a_moved_tree_on_the_second_sign(struct kunit *test)
 {
 	struct bench *bench = bench_new(test);
@@ -175,6 +186,19 @@ static void untrained_siblings_follow_their_kind(struct kunit *test)
 	KUNIT_EXPECT_GT(test, fr_sibling_logit(model, &scan, fr_name_of("b.c")), 0);
 }
 
+static void a_rescan_adds_only_what_has_become_likely(struct kunit *test)
+{
+	const struct fr_model *model = &bench_new(test)->model;
+	const struct fr_name entry = fr_name_of("b.c");
+	struct fr_scan scan = { fr_name_of("/new/a.c"), 4, 20, .again = true };
+	const s32 logit = fr_sibling_logit(model, &scan, entry);
+
+	KUNIT_EXPECT_TRUE(test, fr_sibling_is_due(model, &scan, entry, logit));
+	KUNIT_EXPECT_FALSE(test, fr_sibling_is_due(model, &scan, entry, 0));
+	scan.again = false;
+	KUNIT_EXPECT_TRUE(test, fr_sibling_is_due(model, &scan, entry, 0));
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(keeps_one_window_ahead),
 	KUNIT_CASE(starts_over_when_the_cache_was_emptied),
@@ -183,9 +207,11 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(repeats_what_found_no_room),
 	KUNIT_CASE(a_child_starts_from_its_parents_state),
 	KUNIT_CASE(the_gru_can_overrule_the_table),
+	KUNIT_CASE(a_doubtful_next_file_is_only_looked_up),
 	KUNIT_CASE(follows_a_moved_tree_on_the_second_sign),
 	KUNIT_CASE(scans_as_unknown_touches_double),
 	KUNIT_CASE(untrained_siblings_follow_their_kind),
+	KUNIT_CASE(a_rescan_adds_only_what_has_become_likely),
 	{}
 };
 

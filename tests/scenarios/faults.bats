@@ -55,11 +55,26 @@ wakeups() {
 	counts opens_missed -eq 0
 }
 
-@test "opens that the hook misses are counted, and a recording says so" {
+@test "a user with more blocked opens than the hook can hold blinds it for nobody else" {
 	[[ $KERNEL != debug ]] || skip "2,100 threads take too long here"
 	mkfifo /mnt/fifo
 	ulimit -n 4096
-	run -0 foreread record -o /tmp/trace -- bystander 2100 /mnt/fifo true
+	run -0 foreread record -o /tmp/trace -- \
+		setpriv --ruid 1000 bystander 2100 /mnt/fifo setpriv --ruid 0 bash -c trigger
+	[[ $output == *"events were lost"* ]]
+	counts opens_over_share -gt 1500
+	counts opens_missed -eq 0
+	counts files_fetched -eq "$REST"
+}
+
+@test "opens that the hook misses are counted, and a recording says so" {
+	[[ $KERNEL != debug ]] || skip "2,500 threads take too long here"
+	crowd=()
+	for user in {1001..1005}; do
+		mkfifo "/mnt/$user"
+		crowd+=(setpriv --ruid "$user" bystander 500 "/mnt/$user")
+	done
+	run -0 foreread record -o /tmp/trace -- "${crowd[@]}" true
 	[[ $output == *"events were lost"* ]]
 	counts opens_missed -gt 0
 	still_works

@@ -50,6 +50,21 @@ load lib
 	caches 20 /mnt/new/{d..h}.py
 }
 
+@test "a directory of 100,000 entries is not listed" {
+	[[ $KERNEL != debug ]] || skip "making them takes too long here"
+	mkdir /mnt/{few,huge}
+	files make 16 /mnt/{few,huge}/{a,b}.py
+	perl -e 'link $ARGV[$_ % 2], "/mnt/huge/$_.py" or die for 1 .. 100000' /mnt/huge/{a,b}.py
+	cold
+	echo Y >"$PARAMETERS/siblings"
+	trigger /mnt/few/a.py
+	caches "$PAGES" /mnt/few/b.py
+	before=$(bytes_read "$DISK")
+	trigger /mnt/huge/a.py
+	counts refused_too_large -eq 1
+	is $(($(bytes_read "$DISK") - before)) -le $((256 << 10))
+}
+
 @test "of a 2 GB file only the part that a warm recording used is read" {
 	files make 8192 /mnt/large
 	truncate -s 2G /mnt/large

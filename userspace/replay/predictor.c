@@ -14,12 +14,13 @@ static void scan_siblings(struct fr_replay *replay, const struct fr_guess *guess
 	if (!entries || entries->len > FR_SIBLING_MAX_ENTRIES)
 		return;
 	scan.entries = entries->len;
+	scan.again = guess->again;
 	scan.known = fr_model_has_dir(replay->model, fr_path_dir(guess->path));
 	fr_array_each(entry, entries, const struct fr_entry) {
 		struct fr_name path = fr_names_get(replay->names, entry->name);
 
-		if (fr_sibling_logit(replay->model, &scan, fr_path_base(path)) >=
-		    replay->outlook.threshold)
+		if (fr_sibling_is_due(replay->model, &scan, fr_path_base(path),
+				      replay->outlook.threshold))
 			fr_replay_fetch(replay, path,
 					MIN(entry->blocks ?: USUAL_BLOCKS, FR_SIBLING_BLOCKS));
 	}

@@ -1,0 +1,81 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# While memory is short, hot files are kept and cold ones given up.
+
+load lib
+
+GROUP=/sys/fs/cgroup/test
+
+# Leaves the cgroup less than a sixteenth of its memory, and still room to fetch.
+tighten() {
+	echo $(($(<$GROUP/memory.current) + (5 << 20))) >$GROUP/memory.max
+}
+
+# under LRU FUNCTION
+under() {
+	local before
+	before=$(</sys/kernel/mm/lru_gen/enabled)
+	echo "$1" >/sys/kernel/mm/lru_gen/enabled
+	mkdir /mnt/ballast
+	mount -t tmpfs ballast /mnt/ballast
+	in_cgroup fallocate -l 96M /mnt/ballast/file
+	"$2"
+	echo "$before" >/sys/kernel/mm/lru_gen/enabled
+}
+
+# squeeze REPLACE: the run's files are the oldest in the cache, and are expected when reclaim comes.
+squeeze() {
+	echo "$1" >"$PARAMETERS/replace"
+	echo max >$GROUP/memory.max
+	files evict "${FILES[@]}" /mnt/filler.*
+	echo 0 >"$SYSFS/enabled"
+	in_cgroup files read "${FILES[@]:1}" /mnt/filler.*
+	echo 1 >"$SYSFS/enabled"
+	cat "$MODEL" >"$SYSFS/model"
+	tighten
+	in_cgroup trigger
+	echo 4M >$GROUP/memory.reclaim
+}
+
+keeps_hot_files() {
+	files make 16 /mnt/filler.{000..511}
+	sync -f /mnt
+	squeeze N
+	is "$(files cached "${FILES[@]:1}")" -lt $((REST * PAGES / 2))
+	squeeze Y
+	counts files_kept -eq "$REST"
+	caches $((REST * PAGES)) "${FILES[@]:1}"
+}
+
+@test "a cached file that is expected soon outlasts younger ones, under the classic LRU" {
+	under n keeps_hot_files
+}
+
+@test "and under MGLRU" {
+	under y keeps_hot_files
+}
+
+gives_up_cold_files() {
+	files make 4 /mnt/other.{000..199}
+	sync -f /mnt
+	files evict /mnt/other.*
+	# One page of this file is somebody else's, so none of it may be evicted.
+	echo 0 >"$SYSFS/enabled"
+	files make 16 "$TREE/01"
+	sync -f /mnt
+	dd if="$TREE/01" iflag=nocache bs=4k skip=1 count=3 of=/dev/null status=none
+	echo 1 >"$SYSFS/enabled"
+	caches 1 "$TREE/01"
+	tighten
+	in_cgroup trigger
+	caches $((REST * PAGES)) "${FILES[@]:1}"
+	files read "$TREE/02"
+	in_cgroup files read /mnt/other.*
+	eventually counts files_given_up -eq $((REST - 2))
+	caches $((2 * PAGES)) "$TREE"/{01,02}
+	caches 0 "${FILES[@]:3}"
+}
+
+@test "fetched files that the run has passed by are evicted, and no others" {
+	under y gives_up_cold_files
+}
