@@ -23,6 +23,7 @@ static int stats_show(struct seq_file *out, void *unused)
 	seq_printf(out, "streams_active %lu\n", fr_streams_active());
 	seq_printf(out, "stream_windows_missed %lu\n", fr_steer_missed());
 	seq_printf(out, "budget_held %lu\n", fr_quota_held(FR_PAGES) << PAGE_SHIFT);
+	seq_printf(out, "budget_peak %lu\n", fr_budget_peak() << PAGE_SHIFT);
 	seq_printf(out, "budget_limit %lu\n", fr_budget_limit() << PAGE_SHIFT);
 	return 0;
 }

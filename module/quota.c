@@ -12,6 +12,7 @@
 static atomic_long_t total[FR_RESOURCES];
 static atomic_long_t by_user[FR_ACCOUNTS][FR_RESOURCES];
 static atomic_long_t pages_by_group[FR_ACCOUNTS];
+static unsigned long peak;
 
 /* Someone who makes a user namespace gets many ids, and still only one share. */
 static uid_t person(const struct cred *cred)
@@ -83,7 +84,14 @@ unsigned long fr_budget_take(struct fr_account account, struct mem_cgroup *memcg
 	pages = min3(pages, room(account, FR_PAGES, fr_budget_limit()),
 		     group_limit - min(group_held, group_limit));
 	add(account, FR_PAGES, (long)pages);
+	if (fr_quota_held(FR_PAGES) > READ_ONCE(peak))
+		WRITE_ONCE(peak, fr_quota_held(FR_PAGES));
 	return pages;
+}
+
+unsigned long fr_budget_peak(void)
+{
+	return READ_ONCE(peak);
 }
 
 void fr_budget_return(struct fr_account account, unsigned long pages)

@@ -30,6 +30,7 @@ unsigned long fr_budget_take(struct fr_account account, struct mem_cgroup *memcg
 			     unsigned long pages);
 void fr_budget_return(struct fr_account account, unsigned long pages);
 unsigned long fr_budget_limit(void);
+unsigned long fr_budget_peak(void);
 
 unsigned long fr_quota_held(enum fr_resource resource);
 

@@ -43,6 +43,9 @@ test: host
 test-ports: host
 	@tests/ports.sh $(ONLY)
 
+test-install: host deb
+	@tests/install/run.sh $(ONLY)
+
 lint: host
 	@tests/run.sh lint
 
@@ -59,4 +62,4 @@ demo: host
 bench: host
 	@tests/bench/run.sh $(CELLS)
 
-.PHONY: guest-tools host-tests tidy-flags host test test-ports lint fuzz stress demo bench
+.PHONY: guest-tools host-tests tidy-flags host test test-ports test-install lint fuzz stress demo bench

@@ -13,6 +13,8 @@ set -euo pipefail
 . tests/corpus/lib.sh
 # shellcheck source=tests/bench/storage.sh
 . tests/bench/storage.sh
+# shellcheck source=tests/bench/first-reads.sh
+. tests/bench/first-reads.sh
 
 storage=$1
 IFS=, read -ra methods <<<"$2"
@@ -52,25 +54,23 @@ prepare() {
 	esac
 }
 
-counters() {
-	[[ ! -e $STATS ]] || awk '$2 { printf "\"%s\":%s\n", $1, $2 }' "$STATS" | paste -sd,
-}
-
 measure() {
-	local name=$1 method=$2 side wrapper before after times
+	local name=$1 method=$2 side wrapper before after times follow=() first=null
+	[[ $KIND != gluster ]] || follow=(first_reads_follow)
 	storage_mount
 	prepare "$name" "$method"
 	read -ra before < <(storage_traffic)
-	workload_run "$ROOT" "$name" timed ${side:+-s "$side"} "${wrapper[@]}" \
+	"${follow[@]}" workload_run "$ROOT" "$name" timed ${side:+-s "$side"} "${wrapper[@]}" \
 		>/tmp/times 2>/tmp/errors || { cat /tmp/errors >&2 && exit 1; }
 	settle
 	read -ra after < <(storage_traffic)
 	read -ra times </tmp/times
+	[[ $KIND != gluster ]] || first=$(first_reads_mean)
 	printf '{"storage":"%s","workload":"%s","method":"%s","ms":%d.%d,"cpu_ms":%d,' \
 		"$storage" "$name" "$method" $((times[0] / 1000)) $((times[0] % 1000 / 100)) \
 		$((times[1] / 1000))
-	printf '"bytes":%d,"requests":%d,"counters":{%s}}\n' \
-		$((after[0] - before[0])) $((after[1] - before[1])) "$(counters)"
+	printf '"bytes":%d,"requests":%d,"first_read_us":%s,"counters":{%s}}\n' \
+		$((after[0] - before[0])) $((after[1] - before[1])) "$first" "$(counters_json)"
 	[[ ! -d $SYSFS ]] || rmmod foreread
 	workload_restore "$ROOT" "$name"
 	storage_unmount

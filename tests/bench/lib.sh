@@ -29,8 +29,10 @@ train() {
 
 # measure KERNEL FOLDER STORAGE METHODS WORKLOAD...: adds to FOLDER/results.jsonl.
 measure() {
-	local extra=()
+	local extra=() inside=()
 	[[ $3 != squashfs-* ]] || extra=(-d "$(tests/vm/image.sh squashfs)")
+	# As a container has it: the module's workers cannot see the mount.
+	[[ $3 != overlay-* ]] || inside=(unshare --mount)
 	tests/vm/run.sh -k "$1" -v -w "${extra[@]}" -m 4G -t 7200 -o "$2" \
-		tests/bench/files.sh "${@:3}"
+		"${inside[@]}" tests/bench/files.sh "${@:3}"
 }

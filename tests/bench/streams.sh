@@ -155,10 +155,6 @@ traffic() {
 	esac
 }
 
-counters() {
-	[[ ! -e $STATS ]] || awk '/^stream/ { printf "\"%s\":%s\n", $1, $2 }' "$STATS" | paste -sd,
-}
-
 # measure STORAGE READER SETTING
 measure() {
 	local before speeds
@@ -171,7 +167,7 @@ measure() {
 	sleep 0.2
 	printf '{"kernel":"%s","storage":"%s","reader":"%s","setting":"%s",' "$KERNEL" "$@"
 	printf '"kib_per_s":[%s],"bytes":%d,"counters":{%s}}\n' \
-		"$speeds" $(($(traffic) - before)) "$(counters)"
+		"$speeds" $(($(traffic) - before)) "$(counters_json)"
 	[[ $3 != foreread ]] || rmmod foreread
 }
 

@@ -13,6 +13,11 @@ counter() {
 		END { if (found != split(names, _)) exit 1; printf "%.0f\n", sum }' $STATS
 }
 
+# The members of a JSON object: the counters that are not zero, if the module is loaded.
+counters_json() {
+	[[ ! -e $STATS ]] || awk '$2 { printf "\"%s\":%s\n", $1, $2 }' $STATS | paste -sd,
+}
+
 # Wait until the module has no work left.
 settle() {
 	while [[ -e $STATS ]] && (($(counter queued))); do sleep 0.02; done
