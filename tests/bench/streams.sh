@@ -12,7 +12,7 @@ set -euo pipefail
 # shellcheck source=tests/bench/storage.sh
 . tests/bench/storage.sh
 
-MEGABYTES=${MEGABYTES:-256}
+MEGABYTES=${MEGABYTES:-128}
 SETTINGS=128,1024,4096,15360,foreread
 DEFAULT=('ext4-5ms:one,small,runs-256k,mixed')
 ALL=(
@@ -44,6 +44,15 @@ runs() {
 		--rw=randread:$(($(numfmt --from=iec "${1^^}") >> 14))
 }
 
+# One read is shorter than a tick of the disk's throttle, so take the mean of several.
+read_small() {
+	for _ in {1..8}; do
+		vmtouch -qe $ROOT/small
+		sleep 0.05
+		timed_read 4 cat $ROOT/small
+	done | awk '{ time += 1 / $1 } END { printf "%.0f\n", NR / time }'
+}
+
 # Only the readers' page cache is to fill the cgroup, so they are threads of one small program.
 read_crowd() {
 	mkdir $CROWD
@@ -61,7 +70,7 @@ reader() {
 	middle) run_fio --name=one --filename=large --offset=8m ;;
 	eight) run_fio --name=part --numjobs=8 --filename_format="part.\$jobnum" ;;
 	dd-*) timed_read "$MEGABYTES" dd if=$ROOT/large bs="${1#*-}" status=none ;;
-	small) timed_read 4 cat $ROOT/small ;;
+	small) read_small ;;
 	heads) timed_read 64 head -qc 1M $ROOT/head.* ;;
 	random) run_fio --name=random --filename=large --rw=randread --bs=4k --io_size=2m ;;
 	runs-*) run_fio $(runs "${1#*-}") --io_size=$((MEGABYTES / 4))m ;;

@@ -67,7 +67,7 @@ pack() {
 
 # boot METHOD PHASE
 boot() {
-	timeout --foreground 3600 tests/vm/qemu.sh -accel tcg -cpu max,la57=off -smp 1 -m 3G \
+	timeout --foreground 3600 qemu-system-x86_64 -accel tcg -cpu max,la57=off -smp 1 -m 3G \
 		-icount shift=0,sleep=off -nodefaults -nic none -display none -no-reboot \
 		-serial "file:$OUT/$1-$2.console.log" -serial stdio \
 		-drive "file=$OUT/image,format=raw,if=virtio,cache=unsafe" \

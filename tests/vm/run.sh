@@ -64,6 +64,10 @@ initramfs() {
 initrd=$(cached "initramfs-$kernel" "$(stat -c %y "$linux.stamp"; cat "$VM/initramfs.sh")" \
 	initramfs)/initramfs
 
+# The machine's own QEMU is twice as fast at counting instructions, and sound with one CPU.
+qemu=qemu-system-x86_64
+[[ $virtual || $cpus == 1 ]] || qemu=$VM/qemu.sh
+
 if [[ $virtual ]]; then
 	machine=(-accel tcg -cpu "max,la57=off" -smp 1 -icount "shift=0,sleep=off")
 elif [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
@@ -88,7 +92,7 @@ rm -f "$out/verdict"
 	printf '%q ' "$@"
 } >"$out/command"
 
-timeout --foreground "$limit" "$VM/qemu.sh" "${machine[@]}" -m "$memory" \
+timeout --foreground "$limit" "$qemu" "${machine[@]}" -m "$memory" \
 	-nodefaults -nic none -display none -no-reboot \
 	-serial "file:$out/console.log" -serial stdio \
 	-kernel "$linux/vmlinuz" -initrd "$initrd" \
