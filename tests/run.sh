@@ -10,8 +10,7 @@ cd "$TOP"
 unset MAKEFLAGS
 
 LOGS=build/test
-FAST=(lint unit cli fuzz stock-6.12 stock-6.1)
-SLOW=(kunit debug stress)
+LANES=("lint unit cli fuzz stock-6.12 stock-6.1" debug "kunit stress")
 
 # check NAME COMMAND...: one result.
 check() {
@@ -63,11 +62,13 @@ stage_kunit() {
 	local linux
 	linux=$(tests/vm/kernel.sh debug)
 	make -s KDIR="$linux/build" MODULE_DIR=build/module/kunit FR_KUNIT=y module-tree
-	tests/vm/run.sh -k debug sh -c 'insmod build/module/kunit/foreread.ko &&
+	tests/vm/run.sh -k debug -c 1 -o build/guest/kunit sh -c 'insmod build/module/kunit/foreread.ko &&
 		sed -n "s/^ *\(\(not \)\?ok [0-9]* [a-z_0-9]*$\)/\1/p" /sys/kernel/debug/kunit/*/results'
 }
 
-stage_stress() { check "stress" tests/vm/run.sh -k debug -c 4 tests/vm/stress.sh 45; }
+stage_stress() {
+	check stress tests/vm/run.sh -k debug -c 4 -o build/guest/stress tests/vm/stress.sh 45 10
+}
 
 count() { cat "${@:2}" | grep -cE "$1" || true; }
 
@@ -89,15 +90,17 @@ run_stages() {
 }
 
 for stage; do
-	[[ $(type -t "stage_$stage") ]] || die "the stages are: ${FAST[*]} ${SLOW[*]}"
+	[[ $(type -t "stage_$stage") ]] || die "the stages are: ${LANES[*]}"
 done
 rm -rf $LOGS
 mkdir -p $LOGS
 if (($#)); then
 	run_stages "$@"
 else
-	run_stages "${SLOW[@]}" &
-	run_stages "${FAST[@]}" &
+	for lane in "${LANES[@]}"; do
+		# shellcheck disable=SC2086 # a list of stages
+		run_stages $lane &
+	done
 	wait
 fi
 

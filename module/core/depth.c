@@ -22,6 +22,12 @@
 #define RIPE		(1ULL << 20)
 #define RUN_SHARE	8
 
+/*
+ * Some storage is slower with a larger window.  So a run that backs off goes as
+ * far again, up to this many windows, before it tries a larger one.
+ */
+#define MAX_CALM	48ULL
+
 #define RECENT_WAITS	0xf
 
 /* Windows come in bursts, and throttles work in ticks: one interval means little. */
@@ -91,12 +97,18 @@ bool fr_depth_adjust(struct fr_depth *depth, const struct fr_step *step, u64 lim
 
 	if (back_off)
 		window /= 2;
-	else if (want > old + old / 2)
+	else if (want > old + old / 2 && !depth->calm)
 		window *= 2;
 	limit = min(limit, stake(depth, step));
 	window = min(window, limit);
 	depth->window = max(window, step->stock);
-	return back_off && old > step->stock;
+
+	back_off &= old > step->stock;
+	if (back_off)
+		depth->calm = min(div64_u64(depth->run, old / 2), MAX_CALM);
+	else if (depth->calm)
+		depth->calm--;
+	return back_off;
 }
 
 /*

@@ -23,6 +23,7 @@
  * @latency: of its recent windows, or 0 if none was timed yet
  * @least: the least @latency since its windows were last of stock size
  * @waits: a bit for each recent window, set if the reader was there before the data
+ * @calm: how many more windows may not grow, after one was halved
  * @from_head: whether it began at the start of its file
  */
 struct fr_depth {
@@ -36,6 +37,7 @@ struct fr_depth {
 	u64 latency;
 	u64 least;
 	u8 waits;
+	u8 calm;
 	bool from_head;
 };
 

@@ -115,7 +115,7 @@ static void large_requests_are_filled(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, world.size, MIB);
 }
 
-static void lost_pages_halve_the_window(struct kunit *test)
+static void lost_pages_halve_the_window_for_a_while(struct kunit *test)
 {
 	struct world world = world_of(5 * MS, 250);
 	u64 before;
@@ -125,6 +125,11 @@ static void lost_pages_halve_the_window(struct kunit *test)
 	KUNIT_ASSERT_GT(test, before, MIB);
 	world.lost = true;
 	KUNIT_EXPECT_EQ(test, step(&world), before / 2);
+	world.lost = false;
+	for (u32 i = 0; i < 32; i++)
+		KUNIT_EXPECT_EQ(test, step(&world), before / 2);
+	read_on(&world, 64 * MIB);
+	KUNIT_EXPECT_EQ(test, world.size, before);
 }
 
 static void the_limit_holds_but_never_below_stock(struct kunit *test)
@@ -219,7 +224,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_stream_follows_storage_that_slows_down),
 	KUNIT_CASE(a_slow_reader_keeps_the_stock_window),
 	KUNIT_CASE(large_requests_are_filled),
-	KUNIT_CASE(lost_pages_halve_the_window),
+	KUNIT_CASE(lost_pages_halve_the_window_for_a_while),
 	KUNIT_CASE(the_limit_holds_but_never_below_stock),
 	KUNIT_CASE(a_young_run_risks_little),
 	KUNIT_CASE(odd_clocks_do_no_harm),

@@ -44,7 +44,7 @@ begin() {
 	cat "/tmp/$2.model" >"$SYSFS/model"
 }
 
-# end CASE MODEL FIELD VALUE
+# end CASE MODEL MICROSECONDS
 end() {
 	local fetched=0
 	if [[ $2 != none ]]; then
@@ -52,7 +52,7 @@ end() {
 		rmmod foreread
 	fi
 	umount /mnt
-	printf '{"case":"%s","model":"%s","%s":%d,"files_fetched":%d}\n' "$@" "$fetched" |
+	printf '{"case":"%s","model":"%s","us":%d,"files_fetched":%d}\n' "$@" "$fetched" |
 		tee -a /out/harm.jsonl
 }
 
@@ -60,7 +60,7 @@ stale_model() {
 	local times
 	begin "$FAST" "$1"
 	read -ra times < <(timed sha256sum "${WORKLOAD[@]}")
-	end stale "$1" us "${times[0]}"
+	end "the run" "$1" "${times[0]}"
 }
 
 other_reader() {
@@ -73,7 +73,7 @@ other_reader() {
 	while (($(bytes_read "$THROTTLED") < before + (64 << 10))); do sleep 0.02; done
 	sha256sum "${WORKLOAD[@]}" >/dev/null
 	wait $!
-	end reader "$1" p99_us \
+	end "p99 of another reader" "$1" \
 		"$(jq '.jobs[0].read.clat_ns.percentile["99.000000"] / 1000 | floor' /tmp/reader.json)"
 }
 

@@ -57,6 +57,12 @@ def traffic: table("MiB read / requests / ms of CPU"; ["storage", "workload", ri
 	cells | select(.foreread) |
 	[place, (.[rivals] | if . then "\(.bytes | mib) / \(.requests) / \(.cpu_ms)" else null end)]);
 
+def first_reads: table("Time in ms / mean time to open and read a file for the first time, in ms";
+	["storage", "workload", "cold", "foreread", "oracle"];
+	cells | select(.foreread.first_read_us) |
+	[place, (.["cold", "foreread", "oracle"] |
+	 if . then "\(.ms | round) / \(.first_read_us / 10 | round / 100)" else null end)]);
+
 def overhead: table("What a warm run costs more, %";
 	["storage", "workload", "warm, ms", "with a model", "while recording"];
 	cells | select(.warm and .["foreread-warm"]) | .warm.ms as $warm |

@@ -16,7 +16,7 @@ rows gru gru
 rows accuracy 'accuracy, ablation, paper'
 rows scale 'plain("Training")'
 rows costs 'plain("Loading, and an open and close")'
-rows results 'times, traffic, overhead'
+rows results 'times, first_reads, traffic, overhead'
 rows loop 'plain("A loop over twice the memory")'
 rows streams streams
 rows harm 'plain("Wrong guesses")'

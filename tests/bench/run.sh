@@ -19,21 +19,24 @@
 
 KERNEL=${KERNEL:-6.12}
 OUT=${OUT:-$TOP/build/bench}
-RIVALS=cold,warm,oracle,list,foreread
+BOUNDS=cold,warm,oracle,foreread
+RIVALS=$BOUNDS,list
 METHODS=$RIVALS,vmtouch,table
 UNSEEN=py-mix-scrape,perl-use-role,build-figlet
+AGAIN=py-science-again,build-lua-again,git-status-again,gdb-start-again,perl-dates-again
 TEN=py-arrays,py-site-flask,py-highlight,py-request,py-soup,perl-class,perl-template
 TEN+=,ruby-support,gdb-start,build-tinycdb-serial
 QUICK=(gru accuracy "ext4-1ms/$UNSEEN,git-status-again" streams)
 ALL=(
 	gru accuracy scale ten loop harm streams/all
-	"ext4-1ms/$UNSEEN,py-use-pivot,ruby-mix-feed,build-zlib,three-kinds"
-	ext4-1ms/{py-science,build-lua,git-status,gdb-start,perl-dates}-again/"$RIVALS"
-	"ext4-1ms/$UNSEEN/warm,foreread-warm,record-warm"
+	"ext4-1ms/$UNSEEN/$METHODS,foreread-warm,record-warm"
+	"ext4-1ms/gdb-use-python,three-kinds/$RIVALS"
+	"ext4-1ms/$AGAIN,grep-tree/$BOUNDS"
+	"ext4-1ms+own/grep-tree/$BOUNDS"
 	"ext4-1ms+moved/py-frame,build-tinycdb/cold,warm,foreread"
-	ext4-{100us,5ms}"/$UNSEEN/$RIVALS"
-	{xfs,btrfs,squashfs,overlay,nfs3,nfs4}"-1ms/$UNSEEN/$RIVALS"
-	"gluster-1ms/build-figlet/cold,warm,oracle,foreread"
+	"ext4-5ms/$UNSEEN/$RIVALS"
+	{ext4-100us,{xfs,btrfs,squashfs,overlay,nfs3,nfs4}-1ms}"/$UNSEEN/$BOUNDS"
+	"gluster-1ms/build-figlet,build-figlet-serial/cold,oracle,foreread"
 )
 
 # Recording all the training runs takes minutes, so their traces are kept.

@@ -11,7 +11,7 @@ set -euo pipefail
 export LC_ALL=C
 
 DURATION=${1:?expected a number of seconds} LOADS=${2:-3}
-STATE=/tmp/stress
+STATE=/tmp/stress REST=8
 # /mnt/steady is only read, /mnt/busy is rearranged, and /mnt/flaky comes, goes and fails.
 STEADY=(/mnt/steady/{a,b,c}/{00..15}.h)
 BUSY=(/mnt/busy/{a,b}/{0..7})
@@ -39,6 +39,7 @@ prepare_files() {
 	files make 6144 /mnt/steady/large
 	checksums >$STATE/checksums
 	: >$STATE/busy
+	mkfifo $STATE/silence
 	echo 32M >/sys/fs/cgroup/stress/memory.high
 	[[ -b /dev/vdb ]] || return 0
 	mount /dev/vdb /mnt/work
@@ -72,7 +73,8 @@ check() {
 
 pause() {
 	local end=$((SECONDS + $1))
-	until ((SECONDS >= end)) || [[ -e $STATE/stop ]]; do sleep 3; done
+	# Nobody writes there, so this sleeps without a process.
+	until ((SECONDS >= end)) || [[ -e $STATE/stop ]]; do read -rt 1 <>$STATE/silence || true; done
 }
 
 # Each of these is run again and again, all at once.
@@ -92,7 +94,7 @@ read_with_faults() {
 	files evict "${STEADY[@]:0:16}"
 	(echo 1 >/proc/self/make-it-fail && for name in "${STEADY[@]:0:16}"; do : <"$name"; done) \
 		2>/dev/null || true
-	sleep 1
+	pause 1
 }
 
 fork_and_exit() {
@@ -100,7 +102,6 @@ fork_and_exit() {
 		( (: <"$name") &) &
 	done
 	wait
-	sleep 0.5
 }
 
 rearrange() {
@@ -131,7 +132,7 @@ mount_and_unmount() {
 
 drop() {
 	echo $((1 + RANDOM % 3)) >/proc/sys/vm/drop_caches
-	pause 10
+	pause 3
 }
 
 # Unbound workers of high priority are ours; new ones come all the time.
@@ -139,7 +140,7 @@ mark_workers() {
 	for task in $(ps -eo pid,ni,comm | awk '$2 == -20 && $3 ~ /^kworker\/u/ { print $1 }'); do
 		echo 1 2>/dev/null >"/proc/$task/make-it-fail" || true
 	done
-	pause 15
+	pause 3
 }
 
 upload() { cat "$STATE/$((RANDOM % 2)).model" 2>/dev/null >"$SYSFS/model"; }
@@ -152,12 +153,12 @@ meddle() {
 		echo 1 >"$SYSFS/enabled"
 		((RANDOM % 4)) || upload
 	} 2>/dev/null || true
-	sleep 3
+	pause 1
 }
 
 record() {
 	check foreread record -o $STATE/trace -- files read "${STEADY[@]:0:8}" "${BUSY[@]:0:4}"
-	pause 20
+	pause 5
 }
 
 compile() {
@@ -168,11 +169,12 @@ compile() {
 repeat() {
 	(
 		trap '(($? == 0)) || fail "$1 broke off"' EXIT
-		# Or the module would seldom get its turn to be loaded.
-		renice -n 15 $BASHPID >/dev/null
 		until [[ -e $STATE/stop ]]; do
+			began=$SECONDS
 			"$1"
 			echo "$1" >>$STATE/rounds
+			# Where CPUs are emulated, the jobs must rest or the loads never add up.
+			[[ ! -e $STATE/behind ]] || pause $((1 + (SECONDS - began) * REST))
 		done
 	) &
 }
@@ -180,21 +182,11 @@ repeat() {
 declare -A total=([loads]=0 [swaps]=0)
 
 one_life() {
-	local first name value
-	insmod $STATE/foreread.ko
-	# Each swap, and the unload, meets work under way however starved the readers are.
-	for first in 0 8 16; do
-		until upload; do :; done
-		files evict "${STEADY[@]:first:8}"
-		: <"${STEADY[first]}"
-		sleep 0.0$((RANDOM % 10))
-	done
-	# In one read: the text changes length as the counters grow.
+	local counters name value
+	counters=$(life $STATE/{foreread.ko,0.model,1.model} "${STEADY[@]:0:24}")
 	while read -r name value; do
 		total[$name]=$((${total[$name]:-0} + value))
-	done <<<"$(<"$STATS")"
-	# A recording holds the module.
-	until rmmod foreread 2>/dev/null; do sleep 0.1; done
+	done <<<"$counters"
 	total[loads]=$((total[loads] + 1))
 	total[swaps]=$((total[models_loaded] - total[loads]))
 }
@@ -228,6 +220,11 @@ renice -n -10 $$ >/dev/null
 
 while ((SECONDS < DURATION || total[loads] < LOADS)); do
 	one_life
+	if ((total[loads] * DURATION < LOADS * SECONDS)); then
+		: >$STATE/behind
+	elif [[ -e $STATE/behind ]]; then
+		rm $STATE/behind
+	fi
 	((SECONDS < reported + 60)) || report
 done
 touch $STATE/stop
