@@ -96,7 +96,7 @@ configuration.
 # FILES
 
 _/sys/kernel/foreread/enabled_
-	Write 0 to switch the module off, and 1 to switch it on.
+	Write 0 to stop all fetching, and 1 to resume it. Recordings go on.
 
 _/sys/kernel/foreread/model_
 	Writing a model here is the same as *foreread load*.

@@ -26,6 +26,7 @@ prints the settings as read. Restart the service after a change.
 *exclude* = _PATH_
 	Never write down this name, or those below it. _PATH_ is absolute, as
 	the recorded process sees it, and may hold the wildcards of *glob*(7).
+	One without wildcards also covers where its symbolic links lead.
 	Repeat the line for more.
 
 *include* = _PATH_

@@ -78,6 +78,15 @@ refused() {
 	cmp trace piped
 }
 
+@test "so do indented lines, and those that a CI system has dated" {
+	strace -f -y -ttt -o log sh job
+	"$FOREREAD" import -o trace log
+	for prefix in '  ' '2027-01-02T12:00:00.1234567Z '; do
+		sed "s/^/$prefix/" log | "$FOREREAD" import -o piped -
+		cmp trace piped
+	done
+}
+
 @test "a log that was cut short" {
 	strace -f -y -o log sh job
 	truncate -s -100 log

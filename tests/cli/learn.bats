@@ -23,9 +23,18 @@ check() {
 	[[ $output == *$'\nexclude = /a #1\nexclude = /c#d\nexclude_mount = NFS' ]]
 }
 
+@test "a path is kept whole in any script, and also with its links resolved" {
+	check 'exclude = /данных # Åsa\nexclude = //voilà/光 ; why'
+	[[ $output == *$'\nexclude = /данных\nexclude = /voilà/光' ]]
+	ln -s /usr/share "$BATS_TEST_TMPDIR/link"
+	check "exclude = $BATS_TEST_TMPDIR/link"
+	[[ $output == *$'/link\nexclude = /usr/share' ]]
+}
+
 @test "a wrong line is reported with its number" {
 	for line in 'quota = 64' 'quota = -1G' 'quota = nan M' 'quota = 1,5G' 'quota = 5 k kb' \
 		'forget = 30' 'overhead = 0%' 'exclude = home' 'exclude = /a, /b' 'exclude = /a /b' \
+		'exclude = "/a" "/b"' 'exclude = /a,' 'exclude = /a/{b,c}' 'exclude = /a\xc2\xa0' \
 		'exclude =' 'exclude_mount = nfs, xfs' 'exclude_mount =' 'qouta = 64M' '[main]' quota; do
 		check "# comment\r\n\r\n$line\r\n"
 		echo "$line: $output"

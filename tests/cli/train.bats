@@ -12,6 +12,14 @@ load traces
 	(($(figure model a.trace model .precision_files) == 100))
 }
 
+@test "a trace is not overwritten when the model's name is forgotten" {
+	for name in a b; do library $name 20 | trace $name; done
+	cp a.trace before
+	run "$FOREREAD" train -o ./?.trace
+	[[ $status == 1 && $output == *"a.trace is a trace"* ]]
+	cmp a.trace before
+}
+
 @test "a new mix of known libraries is predicted, and list replay wastes more" {
 	for name in a b c d; do
 		{ library python 20 && library $name 150; } | trace $name

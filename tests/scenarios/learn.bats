@@ -33,14 +33,14 @@ teardown() {
 # program VERSION: reads its own files, and then a library's.
 program() { files read "${RUN[@]}" /mnt/lib-"$1"/{00..23}; }
 
-# teach VERSION MODELS: until that many have been loaded.
+# teach VERSION CONDITION...: until that holds.
 teach() {
 	mkdir "/mnt/lib-$1"
 	files make 16 /mnt/lib-"$1"/{00..23}
 	program "$1"
 	program "$1"
 	kill -USR1 "$service"
-	eventually has_loaded "$2"
+	eventually "${@:2}"
 }
 
 # covers VERSION: the library's first file brings in most of the others.
@@ -51,10 +51,12 @@ covers() {
 }
 
 @test "the service learns, follows an upgrade, and leaves a model behind" {
+	rmmod foreread
+	insmod /tmp/suite/foreread.ko siblings=0
 	start
-	teach 1 2
+	teach 1 has_loaded 1
 	covers 1
-	teach 2 3
+	teach 2 has_loaded 2
 	stop
 	covers 2
 	[[ $(foreread status --json) == *'"files_fetched":'[1-9]* ]]
@@ -64,4 +66,11 @@ covers() {
 	insmod /tmp/suite/foreread.ko siblings=0
 	start
 	covers 2
+}
+
+@test "the service leaves a model that was loaded by hand in use" {
+	before=$(<"$SYSFS/model_checksum")
+	start 2>/tmp/said
+	teach 1 grep "loaded by hand" /tmp/said
+	[[ -s $STATE/model && $(<"$SYSFS/model_checksum") == "$before" ]]
 }

@@ -67,7 +67,7 @@ static bool import(char *path, const struct fr_import_options *how, GError **err
 	char *inputs[2] = { piped ? "/dev/stdin" : path };
 	FILE *log;
 
-	if (!fr_output_check(output, inputs, error))
+	if (!fr_output_check(output, FR_TRACE_MAGIC, inputs, error))
 		return false;
 	if (piped)
 		return convert(stdin, "standard input", how, error);

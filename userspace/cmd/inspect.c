@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <sys/stat.h>
+
 #include "cmd/cmd.h"
 #include "model/query.h"
 #include "trace/run.h"
+#include "util/output.h"
 
 static gboolean list;
 static char *near;
@@ -79,15 +82,12 @@ static void inspect_model(const char *path)
 
 static bool is_model(const char *path)
 {
-	char magic[sizeof(FR_MODEL_MAGIC)] = {};
-	FILE *file = fopen(path, "re");
+	struct stat status;
 
-	if (!file)
-		return false;
-	if (!fgets(magic, sizeof(magic), file))
-		*magic = '\0';
-	fclose(file);
-	return !strcmp(magic, FR_MODEL_MAGIC);
+	/* A look at its start would use that up. */
+	if (!stat(path, &status) && S_ISFIFO(status.st_mode))
+		fr_die("%s is a pipe; save it to a file first", path);
+	return fr_file_has_magic(path, FR_MODEL_MAGIC);
 }
 
 int fr_cmd_inspect(int argc, char **argv)

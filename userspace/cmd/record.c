@@ -153,7 +153,7 @@ int fr_cmd_record(int argc, char **argv)
 
 	if (!output)
 		fr_usage_error("expected -o TRACE");
-	if (fr_output_check(output, NULL, &recorder.error))
+	if (fr_output_check(output, FR_TRACE_MAGIC, NULL, &recorder.error))
 		recorder.stream = fr_stream_open(false, &recorder.error);
 	if (recorder.stream)
 		recorder.writer = fr_writer_new(output, FR_TRACE_RANGES, &recorder.error);

@@ -21,15 +21,15 @@ static void show_progress(double done, double loss)
 
 static void add_walk(struct fr_names *names, char *const *dirs)
 {
-	FTS *walk = fts_open(dirs, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+	FTS *walk = fts_open(dirs, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_XDEV, NULL);
 	const FTSENT *entry;
 
 	if (!walk)
 		fr_die("cannot walk %s: %s", *dirs, g_strerror(errno));
 	while (fr_names_count(names) < FR_MAX_NAMES && (entry = fts_read(walk))) {
-		if (entry->fts_errno && !entry->fts_level)
+		if (!entry->fts_level && entry->fts_info != FTS_D && entry->fts_info != FTS_DP)
 			fr_die("%s: %s; give --walk a directory", entry->fts_path,
-			       g_strerror(entry->fts_errno));
+			       g_strerror(entry->fts_errno ?: ENOTDIR));
 		if (entry->fts_info == FTS_F && entry->fts_pathlen < FR_NAME_MAX)
 			fr_names_add(names, fr_name_of(entry->fts_path));
 	}
@@ -54,9 +54,9 @@ static struct fr_settings settings_for(const struct request *request)
 	if (request->preset && !paper && g_ascii_strcasecmp(request->preset, "default"))
 		fr_usage_error("unknown preset '%s'", request->preset);
 	if (request->epochs < 0 || request->epochs > MAX_EPOCHS)
-		fr_usage_error("--epochs takes 1 to %d", MAX_EPOCHS);
+		fr_usage_error("--epochs takes 1 to %d, or 0 for the default", MAX_EPOCHS);
 	if (request->window < 0 || request->window > FR_MAX_SUCCESSORS)
-		fr_usage_error("--window takes 1 to %d", FR_MAX_SUCCESSORS);
+		fr_usage_error("--window takes 1 to %d, or 0 for the default", FR_MAX_SUCCESSORS);
 	settings.seed = request->seed;
 	settings.epochs = (u32)request->epochs ?: settings.epochs;
 	settings.window = (u32)request->window ?: settings.window;
@@ -72,7 +72,7 @@ static void train(const struct request *request, char **traces)
 	GError *error = NULL;
 	struct fr_model model;
 
-	if (!fr_output_check(request->output, traces, &error))
+	if (!fr_output_check(request->output, FR_MODEL_MAGIC, traces, &error))
 		fr_die("%s", error->message);
 	for (; *traces; traces++) {
 		const struct fr_run *run = fr_corpus_add(corpus, *traces, &error);

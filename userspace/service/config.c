@@ -6,6 +6,8 @@
 
 #define MIB		(1024.0 * 1024)
 #define BYTE_ORDER_MARK	"\xef\xbb\xbf"
+/* By default the byte 0x85, which many UTF-8 letters hold, would end a line. */
+#define BYTES		(G_REGEX_RAW | G_REGEX_NEWLINE_LF)
 
 struct unit {
 	const char *spellings;	/* each between spaces */
@@ -60,25 +62,43 @@ static bool set_overhead(struct fr_config *config, const char *value)
 
 static bool add_rule(GArray *rules, const char *value, bool include)
 {
-	fr_array_push(rules, struct fr_rule,
-		      *value == '/' ? g_canonicalize_filename(value, "/") : g_strdup(value), include);
+	char *pattern = *value == '/' ? g_canonicalize_filename(value + strspn(value, "/"), "/") :
+					g_strdup(value);
+
+	fr_array_push(rules, struct fr_rule, pattern, include);
 	return *value;
 }
 
-/* A list on one line would be taken for one odd name, and would hide nothing. */
+/* A list on one line, or a stray end, would be taken for one odd name, and hide nothing. */
 static bool is_one_path(const char *value)
 {
-	return *value == '/' && !g_regex_match_simple("[\\s,;:]/", value, G_REGEX_RAW, 0);
+	static const char odd[] = "[ \t,;:][\"']?/|\\{.*,.*\\}|([,;]|\xc2\xa0)$";
+
+	return *value == '/' && !g_regex_match_simple(odd, value, BYTES, 0);
+}
+
+/* Lookups are recorded as they were spelled, and files with their links resolved. */
+static bool add_path(struct fr_config *config, const char *value, bool include)
+{
+	g_autofree char *real = realpath(value, NULL);
+
+	if (!is_one_path(value))
+		return false;
+	add_rule(config->paths, value, include);
+	if (real && strcmp(real, g_array_index(config->paths, struct fr_rule,
+					       config->paths->len - 1).pattern))
+		add_rule(config->paths, real, include);
+	return true;
 }
 
 static bool include(struct fr_config *config, const char *value)
 {
-	return is_one_path(value) && add_rule(config->paths, value, true);
+	return add_path(config, value, true);
 }
 
 static bool exclude(struct fr_config *config, const char *value)
 {
-	return is_one_path(value) && add_rule(config->paths, value, false);
+	return add_path(config, value, false);
 }
 
 static bool is_one_mount(const char *value)
@@ -125,12 +145,12 @@ static bool parse_line(struct fr_config *config, const char *line, GError **erro
 {
 	/* A name, a value in quotes or bare, and perhaps a comment. */
 	static const char form[] =
-		"^([\\w-]+)[ \t]*[=: \t][ \t]*(?|\"(.*?)\"|'(.*?)'|(.*?))(?:[ \t]+#.*)?$";
+		"^([\\w-]+)[ \t]*[=: \t][ \t]*(?|\"(.*?)\"|'(.*?)'|(.*?))(?:[ \t]+[#;].*)?$";
 	g_auto(GStrv) parts = NULL;
 
 	if (!*line || *line == '#' || *line == ';')
 		return true;
-	parts = g_regex_split_simple(form, line, G_REGEX_RAW, 0);
+	parts = g_regex_split_simple(form, line, BYTES, 0);
 	if (g_strv_length(parts) < 3)
 		return fr_fail(error, "expected 'name = value', not '%s'", line);
 	return apply(config, parts[1], parts[2], error);

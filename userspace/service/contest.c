@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "service/contest.h"
 
+#include <errno.h>
+#include <stdio.h>
+
 #include "learn/train.h"
 #include "replay/replay.h"
 #include "service/bounds.h"
@@ -59,6 +62,15 @@ static double score(const struct fr_model *model, const GPtrArray *paths)
 	       (double)MAX(tally.touches, 1);
 }
 
+/* By way of a name that tells GLib's temporary files from somebody's copies of the model. */
+static bool save(const char *path, const struct fr_model *model, GError **error)
+{
+	g_autofree char *draft = g_strconcat(path, FR_DRAFT_SUFFIX, NULL);
+
+	return fr_output_save(draft, model->header, model->header->size, error) &&
+	       (!rename(draft, path) || fr_fail(error, "%s: %s", path, g_strerror(errno)));
+}
+
 bool fr_contest(const struct fr_shelf *shelf, const struct fr_model *current, const char *path,
 		struct fr_contest *result, GError **error)
 {
@@ -77,7 +89,7 @@ bool fr_contest(const struct fr_shelf *shelf, const struct fr_model *current, co
 	result->current = current ? score(current, held_out) : 0;
 	result->candidate = score(&candidate, held_out);
 	result->won = !current || result->candidate > result->current;
-	ok = !result->won || fr_output_save(path, candidate.header, candidate.header->size, error);
+	ok = !result->won || save(path, &candidate, error);
 	fr_model_clear(&candidate);
 	return ok;
 }

@@ -6,6 +6,8 @@
 #include "model/file.h"
 #include "service/shelf.h"
 
+#define FR_DRAFT_SUFFIX ".partial"
+
 struct fr_contest {
 	u32 trained_on;
 	u32 held_out;

@@ -152,12 +152,25 @@ static void add_to(struct fr_cutter *cutter, struct run *run, const struct fr_re
 		end(cutter, quietest(cutter));
 }
 
+/* Nobody knows whose events those were. */
+static void add_loss(struct fr_cutter *cutter, const struct fr_record *record)
+{
+	for (u32 i = 0; i < cutter->runs->len; i++) {
+		struct run *run = cutter->runs->pdata[i];
+
+		fr_take_add(&run->take, record, cutter->filter);
+		cutter->bytes += record->length;
+	}
+}
+
 void fr_cutter_add(struct fr_cutter *cutter, const struct fr_record *record, gint64 now)
 {
 	struct run *run = place(cutter, record, now);
 
 	if (record->type == FR_RECORD_ENTRY)
 		add_entry(cutter, record);
+	else if (record->type == FR_RECORD_LOST)
+		add_loss(cutter, record);
 	else if (run)
 		add_to(cutter, run, record, now);
 }

@@ -127,14 +127,25 @@ static bool allows_mount(const struct fr_filter *filter, char *name)
 	return allowed;
 }
 
-bool fr_filter_allows(const struct fr_filter *filter, const char *name)
+static bool allows(const struct fr_filter *filter, const char *name)
 {
-	/* A lookup is named as the process spelled it, perhaps with "..". */
 	g_autofree char *plain = g_canonicalize_filename(name + strspn(name, "/"), "/");
 
 	return !is_within(plain, "/proc") && !is_within(plain, "/sys") &&
 	       !is_within(plain, "/dev") && !is_within(plain, filter->state) &&
 	       allows_path(filter, plain) && allows_mount(filter, plain);
+}
+
+/* A lookup is named as the process spelled it, and what comes before a ".." shows too. */
+bool fr_filter_allows(const struct fr_filter *filter, const char *name)
+{
+	for (const char *up = strstr(name, "/.."); up; up = strstr(up + 1, "/..")) {
+		g_autofree char *before = g_strndup(name, up - name);
+
+		if ((up[3] == '/' || !up[3]) && !allows(filter, before))
+			return false;
+	}
+	return allows(filter, name);
 }
 
 struct fr_filter *fr_filter_new(const struct fr_config *config, const char *state)

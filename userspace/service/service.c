@@ -22,6 +22,7 @@ struct service {
 	struct fr_sampler sampler;
 	struct fr_trainer trainer;
 	FILE *mounts;		/* if there are rules for them */
+	gint64 prune_at;
 	int signals;
 	bool stopping;
 	bool disk_failed;
@@ -35,6 +36,7 @@ static bool shelve(struct service *service, const struct fr_take *take)
 	if (!fr_shelf_add(service->shelf, take, g_get_real_time(), &error) && !service->disk_failed)
 		fr_warn("%s", error->message);
 	service->disk_failed = error;
+	service->prune_at = 0;
 	return !error;
 }
 
@@ -91,16 +93,29 @@ static void wait_until(struct service *service, gint64 time)
 		take_signals(service);
 }
 
+/* Returns when to look again.  The shelf goes by the wall clock, and a contest may be reading it. */
+static gint64 forget_old_runs(struct service *service, gint64 now)
+{
+	const gint64 wall = g_get_real_time();
+
+	if (service->trainer.child)
+		return FR_NEVER;
+	if (wall >= service->prune_at)
+		service->prune_at = fr_shelf_prune(service->shelf, wall);
+	return service->prune_at == FR_NEVER ? FR_NEVER : now + service->prune_at - wall;
+}
+
 static bool serve(struct service *service, GError **error)
 {
 	while (!service->stopping) {
 		const gint64 now = g_get_monotonic_time();
-		gint64 sample_at, train_at;
+		gint64 sample_at, train_at, forget_at;
 
 		if (!fr_sampler_step(&service->sampler, now, &sample_at, error))
 			return false;
 		train_at = fr_trainer_step(&service->trainer, now);
-		wait_until(service, MIN(sample_at, train_at));
+		forget_at = forget_old_runs(service, now);
+		wait_until(service, MIN(MIN(sample_at, train_at), forget_at));
 	}
 	return true;
 }

@@ -91,7 +91,7 @@ static u32 stalest(const struct fr_shelf *shelf, gint64 now)
 	return found;
 }
 
-static void prune(struct fr_shelf *shelf, gint64 now)
+gint64 fr_shelf_prune(struct fr_shelf *shelf, gint64 now)
 {
 	for (u32 i = shelf->runs->len; i--;)
 		if (run_at(shelf, i)->newer >= FR_RUNS_PER_COMMAND ||
@@ -100,6 +100,7 @@ static void prune(struct fr_shelf *shelf, gint64 now)
 	while (shelf->bytes > shelf->config->quota || shelf->weight > FR_SHELF_MAX_WEIGHT ||
 	       shelf->runs->len > FR_SHELF_MAX_RUNS)
 		give_up(shelf, stalest(shelf, now));
+	return shelf->runs->len ? run_at(shelf, 0)->time + shelf->config->forget + 1 : FR_NEVER;
 }
 
 u32 fr_shelf_count(const struct fr_shelf *shelf, const struct fr_sketch *sketch, gint64 *latest)
@@ -141,7 +142,7 @@ bool fr_shelf_add(struct fr_shelf *shelf, const struct fr_take *take, gint64 now
 	if (!write_take(path, take, error))
 		return false;
 	enter(shelf, run);
-	prune(shelf, now);
+	fr_shelf_prune(shelf, now);
 	return true;
 }
 
@@ -185,7 +186,7 @@ struct fr_shelf *fr_shelf_open(const char *folder, const struct fr_config *confi
 	shelf = g_new(struct fr_shelf, 1);
 	*shelf = (struct fr_shelf){ config, g_strdup(folder), fr_array_new(struct fr_kept) };
 	scan(shelf, dir);
-	prune(shelf, now);
+	fr_shelf_prune(shelf, now);
 	return shelf;
 }
 

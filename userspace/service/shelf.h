@@ -32,6 +32,9 @@ char *fr_shelf_path(const struct fr_shelf *shelf, const struct fr_kept *run);
 /* How many runs of that command there are, and if any, when the latest was. */
 u32 fr_shelf_count(const struct fr_shelf *shelf, const struct fr_sketch *sketch, gint64 *latest);
 
+/* Gives up runs that are too old or too many.  Returns when the next grows too old. */
+gint64 fr_shelf_prune(struct fr_shelf *shelf, gint64 now);
+
 /* Writes @take, and gives up other runs to stay within the limits. */
 bool fr_shelf_add(struct fr_shelf *shelf, const struct fr_take *take, gint64 now, GError **error);
 

@@ -116,7 +116,7 @@ void fr_take_add(struct fr_take *take, const struct fr_record *record,
 {
 	if (record->type == FR_RECORD_RANGE)
 		add_range(take, record);
-	else if (record->type == FR_RECORD_FORK)
+	else if (record->type == FR_RECORD_FORK || record->type == FR_RECORD_LOST)
 		keep(take, record);
 	else if (record->length > sizeof(*record))
 		add_named(take, record, filter);

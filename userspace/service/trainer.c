@@ -25,11 +25,26 @@ static void read_model(struct fr_trainer *trainer, bool load)
 
 	fr_model_clear(&trainer->model);
 	if (!fr_model_read(trainer->path, &trainer->model, &error) ||
-	    (load && !fr_module_load(&trainer->model, &error)))
+	    (load && !fr_module_load(&trainer->model, &error))) {
 		fr_warn("%s", error->message);
-	else if (load)
+		return;
+	}
+	trainer->ours = trainer->model.header->checksum;
+	if (load)
 		fr_warn("loaded model %016llx, of %u files", trainer->model.header->checksum,
 			trainer->model.nr_files);
+}
+
+/* Somebody has loaded a model by hand, which the contest knew nothing of. */
+static bool is_overruled(const struct fr_trainer *trainer)
+{
+	g_autofree char *text = fr_module_read(FR_SYSFS "/model_checksum", NULL);
+	const u64 in_use = text ? g_ascii_strtoull(text, NULL, 16) : 0;
+
+	if (!in_use || in_use == trainer->ours)
+		return false;
+	fr_warn("model %016llx was loaded by hand, and stays in use until the next boot", in_use);
+	return true;
 }
 
 static int hold_contest(const struct fr_trainer *trainer)
@@ -84,7 +99,7 @@ static void conclude(struct fr_trainer *trainer, gint64 now)
 	if (WIFSIGNALED(status))
 		fr_warn("training ended: %s", g_strsignal(WTERMSIG(status)));
 	else if (WEXITSTATUS(status) == EXIT_SUCCESS)
-		read_model(trainer, true);
+		read_model(trainer, !is_overruled(trainer));
 	else if (WEXITSTATUS(status) == EXIT_KEPT)
 		utimensat(AT_FDCWD, trainer->path, NULL, 0);	/* see is_behind() */
 }
@@ -121,7 +136,7 @@ static bool is_behind(const struct fr_trainer *trainer)
 			     status.st_mtime * G_TIME_SPAN_SECOND);
 }
 
-/* GLib writes "model.XXXXXX" and renames it, and a crash may come between. */
+/* What a crash has left of a save; see fr_contest(). */
 static void remove_drafts(const char *state)
 {
 	g_autoptr(GDir) dir = g_dir_open(state, 0, NULL);
@@ -130,7 +145,7 @@ static void remove_drafts(const char *state)
 	while (dir && (name = g_dir_read_name(dir))) {
 		g_autofree char *path = g_build_filename(state, name, NULL);
 
-		if (g_regex_match_simple("^" MODEL_NAME "\\.[A-Z0-9]{6}$", name, G_REGEX_RAW, 0))
+		if (g_str_has_prefix(name, MODEL_NAME FR_DRAFT_SUFFIX))
 			unlink(path);
 	}
 }

@@ -10,6 +10,7 @@ struct fr_trainer {
 	const struct fr_shelf *shelf;
 	char *path;
 	struct fr_model model;	/* its header is NULL if there is none */
+	u64 ours;		/* the checksum of the last one that was read */
 	pid_t child;
 	gint64 due;		/* or FR_NEVER */
 	gint64 latest;		/* for all that more news may put it off */

@@ -65,7 +65,9 @@ u64 fr_status_get(const struct fr_status *status, const char *name)
 
 bool fr_counter_is_level(const char *name)
 {
-	static const char *const endings[] = { "queued", "_pending", "_held", "_limit", "_active" };
+	static const char *const endings[] = {
+		"queued", "_pending", "_held", "_peak", "_limit", "_active",
+	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
 		if (g_str_has_suffix(name, endings[i]))

@@ -31,6 +31,17 @@ static __u64 take_number(char **text)
 	return number;
 }
 
+/* A log that was pasted may be indented, and a CI system puts its own date on each line. */
+static char *skip_stamp(char *line)
+{
+	char *text = skip_spaces(line);
+
+	for (const char *form = "0000-00-00T"; *form; form++, text++)
+		if (*form == '0' ? !g_ascii_isdigit(*text) : *text != *form)
+			return skip_spaces(line);
+	return skip_past(text, ' ');
+}
+
 static char *take_pid(char *line, __u32 *pid)
 {
 	bool bracket = !strncmp(line, "[pid ", 5);
@@ -72,7 +83,7 @@ char *fr_prefix_parse(char *line, struct fr_prefix *prefix)
 	char *text;
 
 	*prefix = (struct fr_prefix){};
-	text = take_time(skip_spaces(take_pid(line, &prefix->pid)), prefix);
+	text = take_time(skip_spaces(take_pid(skip_stamp(line), &prefix->pid)), prefix);
 	if (text[0] == '(' && text[1] == '+')	/* -r beside -t */
 		text = skip_past(text, ')');
 	/* -n, then -i */

@@ -35,6 +35,8 @@ static void the_deepest_path_rule_decides(struct kunit *test)
 	KUNIT_EXPECT_FALSE(test, allows(rules, "/home/\xff/a"));
 	KUNIT_EXPECT_FALSE(test, allows(rules, "/home/ci/.ssh/key"));
 	KUNIT_EXPECT_FALSE(test, allows(rules, "//usr/../home/./a"));
+	KUNIT_EXPECT_FALSE(test, allows(rules, "/home/alice/secret/../../../etc/passwd"));
+	KUNIT_EXPECT_TRUE(test, allows(rules, "/usr/lib/../bin/..a"));
 	KUNIT_EXPECT_FALSE(test, allows("exclude = /a [1]", "/a [1]/b"));
 	KUNIT_EXPECT_FALSE(test, allows("", "/state/runs/a"));
 }

@@ -2,11 +2,26 @@
 #include "util/output.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool fr_output_check(const char *path, char *const *inputs, GError **error)
+#include "uapi/model.h"
+#include "uapi/trace.h"
+
+bool fr_file_has_magic(const char *path, const char *magic)
 {
+	char start[sizeof(FR_MODEL_MAGIC)];
+	FILE *file = fopen(path, "re");
+	bool has = file && fgets(start, sizeof(start), file) && !strcmp(start, magic);
+
+	g_clear_pointer(&file, fclose);
+	return has;
+}
+
+bool fr_output_check(const char *path, const char *magic, char *const *inputs, GError **error)
+{
+	const bool is_model = !strcmp(magic, FR_MODEL_MAGIC);
 	g_autofree char *folder = g_path_get_dirname(path);
 	struct stat output, input;
 
@@ -23,6 +38,10 @@ bool fr_output_check(const char *path, char *const *inputs, GError **error)
 		    input.st_ino == output.st_ino)
 			return fr_fail(error, "%s is also an input; choose another output with -o",
 				       path);
+	/* As in "train -o *.trace". */
+	if (fr_file_has_magic(path, is_model ? FR_TRACE_MAGIC : FR_MODEL_MAGIC))
+		return fr_fail(error, "%s is a %s, and would be lost; choose another output with -o",
+			       path, is_model ? "trace" : "model");
 	return true;
 }
 

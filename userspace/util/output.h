@@ -7,9 +7,12 @@
 
 /*
  * Fails unless a new file could take the name @path without replacing a
- * device, a folder or one of @inputs (NULL-terminated, or NULL).
+ * device, a folder, one of @inputs (NULL-terminated, or NULL), or a trace with
+ * a model or the reverse.  @magic is the new file's.
  */
-bool fr_output_check(const char *path, char *const *inputs, GError **error);
+bool fr_output_check(const char *path, const char *magic, char *const *inputs, GError **error);
+
+bool fr_file_has_magic(const char *path, const char *magic);
 
 bool fr_output_save(const char *path, const void *data, size_t size, GError **error);
 
