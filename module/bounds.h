@@ -9,8 +9,6 @@
 /* Opens that may sleep at once, on FIFOs or dead servers, before one is missed. */
 #define FR_MAX_OPENS		2048
 #define FR_MAX_OPENS_EACH	512
-/* A user's count of them may be off by less than this for each CPU. */
-#define FR_OPENS_BATCH		4
 
 /* Shared out among users; one user gets half. */
 #define FR_MAX_EVENTS		2048
@@ -42,6 +40,7 @@
 #define FR_STREAM_IDLE		(2 * HZ)
 /* Deep windows being submitted at once; one more is left to the kernel. */
 #define FR_MAX_STEERED		256
+#define FR_MAX_STEERED_EACH	64
 
 #define FR_WALK_MAX_STEPS	8192
 #define FR_LISTING_BYTES	SZ_64K

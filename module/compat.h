@@ -17,6 +17,13 @@
 #include <linux/pagevec.h>
 #endif
 
+#ifdef CONFIG_PREEMPT_RT
+#error "foreread takes spinlocks and allocates in probes, which PREEMPT_RT does not allow"
+#endif
+#ifndef CONFIG_DYNAMIC_FTRACE
+#error "foreread needs CONFIG_DYNAMIC_FTRACE"
+#endif
+
 /* The function is private; it was renamed when struct filename got a head. */
 #ifdef FR_HAVE_DO_FILE_OPEN
 #define FR_OPEN_SYMBOL "do_file_open"

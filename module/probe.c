@@ -19,6 +19,7 @@
 
 static unsigned long listeners __read_mostly;
 static atomic_t under_way[FR_ACCOUNTS] __read_mostly;
+static int batch __read_mostly;
 
 static struct scratch {
 	char name[PATH_MAX];
@@ -44,7 +45,7 @@ static void count_open(u16 user, int change)
 	s8 *local = &this_cpu_ptr(scratch)->unreported[user];
 
 	*local += change;
-	if (abs(*local) < FR_OPENS_BATCH)
+	if (abs(*local) < batch)
 		return;
 	atomic_add(*local, &under_way[user]);
 	*local = 0;
@@ -127,6 +128,8 @@ int fr_probe_init(void)
 {
 	int error;
 
+	/* All that the CPUs keep to themselves must stay well below the limit. */
+	batch = clamp_val(FR_MAX_OPENS_EACH / 2 / num_possible_cpus(), 1, 4);
 	scratch = alloc_percpu(struct scratch);
 	if (!scratch)
 		return -ENOMEM;

@@ -27,8 +27,10 @@ static uid_t person(const struct cred *cred)
 
 struct fr_account fr_account_of_current(const struct mem_cgroup *memcg)
 {
-	return (struct fr_account){ person(current_cred()) % FR_ACCOUNTS,
-				    hash_ptr(memcg, 32) % FR_ACCOUNTS };
+	/* A task reads an overlay as its mounter, and nfsd reads as its client. */
+	const struct cred *cred = current->flags & PF_KTHREAD ? current_cred() : current_real_cred();
+
+	return (struct fr_account){ person(cred) % FR_ACCOUNTS, hash_ptr(memcg, 32) % FR_ACCOUNTS };
 }
 
 unsigned long fr_quota_held(enum fr_resource resource)

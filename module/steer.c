@@ -17,6 +17,7 @@
 #include "bounds.h"
 #include "params.h"
 #include "probe.h"
+#include "quota.h"
 #include "steer.h"
 #include "stream.h"
 #include "walk.h"
@@ -24,7 +25,11 @@
 struct loan {
 	struct readahead_control *control;
 	struct file_ra_state state;
+	u16 user;
 };
+
+/* By user.  A call may sleep for as long as its server likes, and holds an instance. */
+static atomic_t loans[FR_ACCOUNTS];
 
 /* Directories, verity trees and the like come here too, with states of their own. */
 static bool may_steer(const struct readahead_control *control)
@@ -86,11 +91,14 @@ static int readahead_entered(struct kretprobe_instance *instance, struct pt_regs
 		.stock = stock_pages(control, regs_get_kernel_argument(regs, 2)),
 		.waited = !folio_test_uptodate(folio),
 	};
-	if (!marker.stock || marker.stock >= FR_STREAM_MAX_PAGES)
+	loan->user = fr_account_of_current(NULL).user;
+	if (!marker.stock || marker.stock >= FR_STREAM_MAX_PAGES ||
+	    atomic_read(&loans[loan->user]) >= FR_MAX_STEERED_EACH)
 		return 1;
 	window = fr_stream_advance(&marker);
 	if (!window.pages)
 		return 1;
+	atomic_inc(&loans[loan->user]);
 	loan->control = control;
 	lend(loan, &marker, window);
 	return 0;
@@ -98,9 +106,10 @@ static int readahead_entered(struct kretprobe_instance *instance, struct pt_regs
 
 static int readahead_returned(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	struct readahead_control *control = ((struct loan *)instance->data)->control;
+	const struct loan *loan = (const void *)instance->data;
 
-	control->ra = &control->file->f_ra;
+	loan->control->ra = &loan->control->file->f_ra;
+	atomic_dec(&loans[loan->user]);
 	return 0;
 }
 

@@ -14,6 +14,7 @@
 #include <linux/pagemap.h>
 
 #include "bounds.h"
+#include "core/budget.h"
 #include "core/depth.h"
 #include "ledger.h"
 #include "memory.h"
@@ -98,11 +99,32 @@ static void tell_habit(const struct stream *stream,
 	raw_spin_unlock(&program->lock);
 }
 
+static struct bucket *bucket_of(unsigned long key)
+{
+	return &buckets[hash_long(key, ilog2(FR_STREAM_BUCKETS))];
+}
+
+/* An admitted stream keeps its slot, so no user may have them all. */
+static bool has_fair_room(const struct stream *stream)
+{
+	const struct bucket *bucket = bucket_of(stream->key);
+	unsigned int all = 0, own = 0;
+
+	lockdep_assert_held(&bucket->lock);
+	for (int i = 0; i < FR_STREAM_WAYS; i++) {
+		const struct stream *other = &bucket->streams[i];
+
+		all += other->admitted;
+		own += other->admitted && other->account.user == stream->account.user;
+	}
+	return fr_fair_room(FR_STREAM_WAYS, all, own);
+}
+
 static bool admit(struct stream *stream)
 {
 	struct program *program = &programs[stream->program];
 
-	if (!fr_depth_is_ripe(&stream->depth))
+	if (!fr_depth_is_ripe(&stream->depth) || !has_fair_room(stream))
 		return false;
 	raw_spin_lock(&program->lock);
 	stream->admitted = fr_habit_allows(&program->habit, &stream->depth);
@@ -334,7 +356,7 @@ struct fr_window fr_stream_advance(const struct fr_marker *marker)
 	struct fr_account account = fr_account_of_current(memcg);
 	unsigned long key = fr_mix(fr_inode_key(marker->mapping->host),
 				   account.user * FR_ACCOUNTS + account.group) | 1;
-	struct bucket *bucket = &buckets[hash_long(key, ilog2(FR_STREAM_BUCKETS))];
+	struct bucket *bucket = bucket_of(key);
 	struct fr_window window = {};
 	struct stream *stream;
 

@@ -221,8 +221,11 @@ static bool has_records(struct fr_recording *recording)
 	spin_lock(&recording->lock);
 	/* Nobody knows whose opens those were. */
 	missed = fr_probe_missed();
-	recording->lost += missed - recording->missed;
-	recording->missed = missed;
+	/* The kernel counts without a lock, so the count can fall. */
+	if ((long)(missed - recording->missed) > 0) {
+		recording->lost += missed - recording->missed;
+		recording->missed = missed;
+	}
 	report_losses(recording);
 	spin_unlock(&recording->lock);
 	return !kfifo_is_empty(&recording->fifo);
@@ -232,13 +235,17 @@ ssize_t fr_trace_read(struct fr_recording *recording, char __user *buffer, size_
 		      bool block)
 {
 	unsigned int copied;
+	bool listing;
 	int error;
 
 	/* debugfs cannot be removed under a blocked reader, but an open file pins the module. */
 	if (block && wait_event_interruptible(recording->wait, has_records(recording)))
 		return -ERESTARTSYS;
+	listing = kref_read(&recording->refs) > 1;
+	/* A listing appends its records and then drops its reference, so look in the other order. */
+	smp_rmb();
 	if (!has_records(recording))
-		return kref_read(&recording->refs) > 1 ? -EINPROGRESS : -EAGAIN;
+		return listing ? -EINPROGRESS : -EAGAIN;
 
 	if (mutex_lock_interruptible(&recording->read_lock))
 		return -ERESTARTSYS;
