@@ -18,11 +18,6 @@
 #define FICKLE_BLOCKS	64
 /* The opener reads this much by itself, as soon as a worker could. */
 #define SMALL_BLOCKS	8
-/*
- * Finding a file takes more trips to storage than reading it, and few bytes.
- * So one that may come next is looked up even this far below the threshold.
- */
-#define HEDGE_MARGIN	(3 << FR_LOGIT_BITS)
 #define FAR_STEP	(2 << FR_LOGIT_BITS)
 #define SIZE_STEP	(1 << (FR_LOGIT_BITS - 2))
 #define LOOKUP_KEY	(1ULL << 32)
@@ -75,36 +70,29 @@ static bool is_worth_reading(const struct fr_predictor *predictor, u32 file)
 	return !predictor->touch->fickle || predictor->model->files[file].blocks <= FICKLE_BLOCKS;
 }
 
-/* @lookup is the offset of a name, and FR_LOOKUP_DIR to have it listed. */
-static bool offer_lookup(struct fr_predictor *predictor, struct fr_guess guess, u32 lookup)
-{
-	u64 key;
-
-	guess.kind = lookup & FR_LOOKUP_DIR ? FR_GUESS_DIR : FR_GUESS_LOOKUP;
-	if (guess.kind == FR_GUESS_LOOKUP && predictor->touch->fickle)
-		return true;
-	guess.path = fr_name_of(predictor->model->names + (lookup & ~FR_LOOKUP_DIR));
-	key = moved_key(predictor, LOOKUP_KEY + lookup, guess.path);
-	return fr_notes_find(&predictor->notes, key) || offer(predictor, &guess, key);
-}
-
-/* Offers the lookups that come before a file, and then the file, or only its name unless @sure. */
-static bool offer_file(struct fr_predictor *predictor, struct fr_guess guess, bool sure)
+/* Offers the lookups that come before @file, and then @file. */
+static bool offer_file(struct fr_predictor *predictor, u32 file, u32 distance, s32 logit)
 {
 	const struct fr_model *model = predictor->model;
-	const struct fr_file *file = &model->files[guess.file];
+	struct fr_guess guess = { .file = file, .distance = distance, .logit = logit };
 
-	for (u32 i = file->lookups; i < file[1].lookups; i++)
-		if ((sure || !(model->lookups[i] & FR_LOOKUP_DIR)) &&
-		    !offer_lookup(predictor, guess, model->lookups[i]))
+	for (u32 i = model->files[file].lookups; i < model->files[file + 1].lookups; i++) {
+		u32 lookup = model->lookups[i];
+		u64 key;
+
+		guess.kind = lookup & FR_LOOKUP_DIR ? FR_GUESS_DIR : FR_GUESS_LOOKUP;
+		if (guess.kind == FR_GUESS_LOOKUP && predictor->touch->fickle)
+			continue;
+		guess.path = fr_name_of(model->names + (lookup & ~FR_LOOKUP_DIR));
+		key = moved_key(predictor, LOOKUP_KEY + lookup, guess.path);
+		if (!fr_notes_find(&predictor->notes, key) && !offer(predictor, &guess, key))
 			return false;
-	if (!sure)
-		return offer_lookup(predictor, guess, file->name);
-	if (!is_worth_reading(predictor, guess.file))
+	}
+	if (!is_worth_reading(predictor, file))
 		return true;
 	guess.kind = FR_GUESS_FILE;
-	guess.path = fr_model_name(model, guess.file);
-	return offer(predictor, &guess, file_key(predictor, guess.file));
+	guess.path = fr_model_name(model, file);
+	return offer(predictor, &guess, file_key(predictor, file));
 }
 
 /*
@@ -152,12 +140,9 @@ static void offer_successors(struct fr_predictor *predictor, u32 file, struct fr
 		const u32 next = predictor->candidates[i], distance = predictor->distances[i];
 		s32 logit = (share * predictor->table_logits[i] +
 			     (256 - share) * predictor->gru_logits[i]) / 256;
-		struct fr_guess guess = { .file = next, .distance = distance, .logit = logit };
-		bool sure = logit >= bar(outlook, distance, predictor->model->files[next].blocks);
 
-		if (!sure && (distance > 1 || logit < outlook.threshold - HEDGE_MARGIN))
-			continue;
-		if (!offer_file(predictor, guess, sure))
+		if (logit >= bar(outlook, distance, predictor->model->files[next].blocks) &&
+		    !offer_file(predictor, next, distance, logit))
 			break;
 	}
 }

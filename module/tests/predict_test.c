@@ -138,17 +138,6 @@ static void the_gru_can_overrule_the_table(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 10, true), FR_CHAIN_WINDOW);
 }
 
-static void a_doubtful_next_file_is_only_looked_up(struct kunit *test)
-{
-	struct bench *bench = bench_new(test);
-
-	bench->fixture->files[11].bias = -(4 << FR_LOGIT_BITS);
-	bench->room = 1;
-	KUNIT_EXPECT_EQ(test, touch(bench, FR_CHAIN_DIR, 10, true), 0);
-	KUNIT_EXPECT_EQ(test, bench->guesses[FR_GUESS_LOOKUP], 1);
-	KUNIT_EXPECT_STREQ(test, bench->last, FR_CHAIN_DIR "/lib/011.c");
-}
-
 static void follows_a_moved_tree_on_the_second_sign(struct kunit *test)
 {
 	struct bench *bench = bench_new(test);
@@ -207,7 +196,6 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(repeats_what_found_no_room),
 	KUNIT_CASE(a_child_starts_from_its_parents_state),
 	KUNIT_CASE(the_gru_can_overrule_the_table),
-	KUNIT_CASE(a_doubtful_next_file_is_only_looked_up),
 	KUNIT_CASE(follows_a_moved_tree_on_the_second_sign),
 	KUNIT_CASE(scans_as_unknown_touches_double),
 	KUNIT_CASE(untrained_siblings_follow_their_kind),
