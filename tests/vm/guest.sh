@@ -88,8 +88,9 @@ serve_nfs() {
 		rpcbind
 		rpc.mountd
 		rpc.nfsd --grace-time 10 16
-		# Newer kernels refuse when there is no grace period to end.
-		echo Y 2>/dev/null >/proc/fs/nfsd/v4_end_grace || true
+		# A server that has just started grants no delegations.  Newer kernels
+		# refuse when there is no grace period to end.
+		tee /proc/fs/{nfsd/v4,lockd/nlm}_end_grace <<<Y &>/dev/null || true
 	fi
 	exportfs -o "rw,async,no_root_squash,no_subtree_check,fsid=$((RANDOM + 1))" "$SERVER:$1"
 }
