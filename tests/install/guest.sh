@@ -74,7 +74,7 @@ costs() {
 	busy >/dev/null
 	with=$(busy)
 	echo "busy: $without ms without the service, $with ms with it"
-	sleep 900
+	sleep 600
 	before=$(wakeups)
 	sleep 120
 	echo "idle: $(($(wakeups) - before)) wake-ups in 120 s"

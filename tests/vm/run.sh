@@ -65,7 +65,7 @@ initrd=$(cached "initramfs-$kernel" "$(stat -c %y "$linux.stamp"; cat "$VM/initr
 	initramfs)/initramfs
 
 # The machine's own QEMU is twice as fast at counting instructions, and sound with one CPU.
-qemu=qemu-system-x86_64
+qemu='qemu-system-x86_64'
 [[ $virtual || $cpus == 1 ]] || qemu=$VM/qemu.sh
 
 if [[ $virtual ]]; then

@@ -85,8 +85,8 @@ static bool add_path(struct fr_config *config, const char *value, bool include)
 	if (!is_one_path(value))
 		return false;
 	add_rule(config->paths, value, include);
-	if (real && strcmp(real, g_array_index(config->paths, struct fr_rule,
-					       config->paths->len - 1).pattern))
+	if (real && !g_str_equal(real, g_array_index(config->paths, struct fr_rule,
+						     config->paths->len - 1).pattern))
 		add_rule(config->paths, real, include);
 	return true;
 }
