@@ -21,10 +21,12 @@ static unsigned long listeners __read_mostly;
 static atomic_t under_way[FR_ACCOUNTS] __read_mostly;
 static int batch __read_mostly;
 
-static struct scratch {
+struct scratch {
 	char name[PATH_MAX];
 	s8 unreported[FR_ACCOUNTS];
-} __percpu *scratch __read_mostly;
+};
+
+static struct scratch __percpu *scratch __read_mostly;
 
 struct fr_name fr_probe_name(const struct path *path)
 {

@@ -26,9 +26,25 @@ time_run() {
 install_deb() { dpkg -i foreread_*.deb >/dev/null; }
 install_source() { systemctl enable --now foreread-learn; }
 
+# wakeups PID: adds to "count".  It starts no process, which the service would hear of.
 wakeups() {
-	awk '/ctxt_switches/ { sum += $2 } END { print sum }' \
-		"/proc/$(systemctl show -P MainPID foreread-learn)/status"
+	local name value
+	while read -r name value; do
+		[[ $name != *ctxt_switches: ]] || count=$((count + value))
+	done <"/proc/$1/status"
+}
+
+idle() {
+	local service count=0
+	systemctl start foreread-learn
+	service=$(systemctl show -P MainPID foreread-learn)
+	mkfifo /run/silence
+	read -rt 200 <>/run/silence || true
+	wakeups "$service"
+	count=$((-count))
+	read -rt 120 <>/run/silence || true
+	wakeups "$service"
+	echo "idle: $count wake-ups in 120 s"
 }
 
 phase_learn() {
@@ -65,7 +81,7 @@ busy() {
 }
 
 costs() {
-	local without with before
+	local without with
 	storage_mount
 	time_run "${NAMES[0]}" >/dev/null
 	busy >/dev/null
@@ -74,10 +90,6 @@ costs() {
 	busy >/dev/null
 	with=$(busy)
 	echo "busy: $without ms without the service, $with ms with it"
-	sleep 600
-	before=$(wakeups)
-	sleep 120
-	echo "idle: $(($(wakeups) - before)) wake-ups in 120 s"
 	storage_unmount
 	((with * 100 < without * 102))
 }
@@ -104,6 +116,8 @@ phase_gain() {
 	if [[ $(argument METHOD) == deb ]]; then
 		costs
 		purge
+	else
+		idle
 	fi
 	((gone >= 70))
 }
