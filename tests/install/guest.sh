@@ -26,27 +26,6 @@ time_run() {
 install_deb() { dpkg -i foreread_*.deb >/dev/null; }
 install_source() { systemctl enable --now foreread-learn; }
 
-# wakeups PID: adds to "count".  It starts no process, which the service would hear of.
-wakeups() {
-	local name value
-	while read -r name value; do
-		[[ $name != *ctxt_switches: ]] || count=$((count + value))
-	done <"/proc/$1/status"
-}
-
-idle() {
-	local service count=0
-	systemctl start foreread-learn
-	service=$(systemctl show -P MainPID foreread-learn)
-	mkfifo /run/silence
-	read -rt 200 <>/run/silence || true
-	wakeups "$service"
-	count=$((-count))
-	read -rt 120 <>/run/silence || true
-	wakeups "$service"
-	echo "idle: $count wake-ups in 120 s"
-}
-
 phase_learn() {
 	"install_$(argument METHOD)"
 	KIND=ext4 DISK=/dev/vdb
@@ -116,8 +95,6 @@ phase_gain() {
 	if [[ $(argument METHOD) == deb ]]; then
 		costs
 		purge
-	else
-		idle
 	fi
 	((gone >= 70))
 }

@@ -74,3 +74,23 @@ covers() {
 	teach 1 grep "loaded by hand" /tmp/said
 	[[ -s $STATE/model && $(<"$SYSFS/model_checksum") == "$before" ]]
 }
+
+# Prints how often the service runs in two idle seconds.  It would hear of any new process.
+idle_wakeups() {
+	local name value count=0
+	mkfifo /mnt/silence
+	for pause in 5 2; do
+		read -rt $pause <>/mnt/silence
+		count=$((-count))
+		while read -r name value; do
+			[[ $name != *ctxt_switches: ]] || count=$((count + value))
+		done <"/proc/$1/status"
+	done
+	echo $count
+}
+
+@test "on an idle machine the service records, and never wakes up" {
+	start
+	is "$(bash -c "$(declare -f idle_wakeups); idle_wakeups $service")" -eq 0
+	is_recording
+}
