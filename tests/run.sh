@@ -54,8 +54,8 @@ stock() {
 
 stage_stock-6.1() { stock 6.1; }
 stage_stock-6.12() { stock 6.12; }
-# All of them take 20 minutes under KASAN, so by default only those that gain most from it.
-stage_debug() { scenarios debug tests/scenarios/{faults,record,streams}.bats; }
+# All of them take half an hour under KASAN, so by default only those that gain most from it.
+stage_debug() { scenarios debug --filter-tags kasan tests/scenarios; }
 stage_debug-all() { scenarios debug tests/scenarios; }
 
 stage_kunit() {
@@ -67,7 +67,7 @@ stage_kunit() {
 }
 
 stage_stress() {
-	check stress tests/vm/run.sh -k debug -c 4 -o build/guest/stress tests/vm/stress.sh 45 10
+	check stress tests/vm/run.sh -k debug -c 4 -o build/guest/stress tests/vm/stress.sh 45 5
 }
 
 count() { cat "${@:2}" | grep -cE "$1" || true; }

@@ -3,7 +3,8 @@
 # The machine misbehaves, sleeps or stands still, and foreread makes nothing worse.
 # shellcheck disable=SC2016 # the inner shells expand these
 
-bats_require_minimum_version 1.5.0
+# bats file_tags=kasan
+bats_require_minimum_version 1.8.0
 load lib
 
 # A cold run that is fetched as usual.

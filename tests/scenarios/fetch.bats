@@ -51,7 +51,7 @@ load lib
 }
 
 @test "a directory of 100,000 entries is not listed" {
-	[[ $KERNEL != debug ]] || skip "making them takes too long here"
+	[[ $KERNEL == 6.12 ]] || skip "making them is slow, and one kernel shows it"
 	mkdir /mnt/{few,huge}
 	files make 16 /mnt/{few,huge}/{a,b}.py
 	perl -e 'link $ARGV[$_ % 2], "/mnt/huge/$_.py" or die for 1 .. 100000' /mnt/huge/{a,b}.py

@@ -37,6 +37,7 @@ is_cut_short() {
 	is "$(recorded '.*/tree/')" = "$TREE/00 $TREE/01 /tree/02 $TREE/03"
 }
 
+# bats test_tags=kasan
 @test "odd and long names, and relative and dirfd opens, are recorded and fetched whole" {
 	long=/mnt$(printf "/%0199d" {1..20})
 	names=("/mnt/a b" $'/mnt/line\nend' $'/mnt/\e[2Jescape' $'/mnt/\xff\xfe' "$long/f"

@@ -86,6 +86,7 @@ returns_to_stock() {
 
 put() { echo "$1" >"$2"; }
 
+# bats test_tags=kasan
 @test "a stream is deepened, reads each byte once, and gives its budget back" {
 	before=$(bytes_read "$DISK")
 	deepens cmp $MNT/large /tmp/streams/large
@@ -168,6 +169,7 @@ put() { echo "$1" >"$2"; }
 	((events > 0 && $(counter stream_bytes_ahead) > 0))
 }
 
+# bats test_tags=kasan
 @test "unloading while windows are being submitted is safe" {
 	readers $MNT/large $MNT/large $MNT/small &
 	until (($(counter stream_bytes_ahead))); do kill -0 $!; done
