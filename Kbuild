@@ -21,6 +21,9 @@ CFLAGS_module/core/gru_avx2.o := -msse -msse2 -mavx -mavx2 -ftree-vectorize
 $(obj)/module/core/gru_avx2.o: CHECK := true
 CFLAGS_module/core/gru_neon.o = -ffreestanding -ftree-vectorize \
 	-isystem $(shell $(CC) -print-file-name=include)
+# <arm_neon.h> brings in <stdint.h>, whose 64-bit types must be the kernel's.
+CFLAGS_module/core/gru_neon.o += -U__INT64_TYPE__ -D__INT64_TYPE__='long long' \
+	-U__UINT64_TYPE__ -D__UINT64_TYPE__='unsigned long long'
 CFLAGS_REMOVE_module/core/gru_neon.o := -mgeneral-regs-only
 
 # What differs between kernels is looked up in their headers, for compat.h:
