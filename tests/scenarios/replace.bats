@@ -60,11 +60,9 @@ gives_up_cold_files() {
 	sync -f /mnt
 	files evict /mnt/other.*
 	# One page of this file is somebody else's, so none of it may be evicted.
-	echo 0 >"$SYSFS/enabled"
-	files make 16 "$TREE/01"
+	files make 4 "$TREE/01"
 	sync -f /mnt
-	dd if="$TREE/01" iflag=nocache bs=4k skip=1 count=3 of=/dev/null status=none
-	echo 1 >"$SYSFS/enabled"
+	dd if=/dev/zero of="$TREE/01" oflag=direct conv=notrunc bs=4k seek=1 count=3 status=none
 	caches 1 "$TREE/01"
 	tighten
 	in_cgroup trigger
