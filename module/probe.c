@@ -23,7 +23,7 @@ static int batch __read_mostly;
 
 struct scratch {
 	char name[PATH_MAX];
-	s8 unreported[FR_ACCOUNTS];
+	s16 unreported[FR_ACCOUNTS];
 };
 
 static struct scratch __percpu *scratch __read_mostly;
@@ -44,7 +44,7 @@ struct fr_name fr_probe_name(const struct path *path)
  */
 static void count_open(u16 user, int change)
 {
-	s8 *local = &this_cpu_ptr(scratch)->unreported[user];
+	s16 *local = &this_cpu_ptr(scratch)->unreported[user];
 
 	*local += change;
 	if (abs(*local) < batch)
