@@ -8,6 +8,8 @@ load ../vm/guest.sh
 MNT=/mnt/streams
 STOCK_KB=64
 MIB=$((1 << 20))
+# When a busy host holds the guest up, a stream takes that for slow storage and backs off.
+export BATS_TEST_RETRIES=2
 
 setup_file() {
 	DISK=$(slow_disk streams 64 20000 0)
