@@ -191,7 +191,8 @@ static int fetch_file(struct fr_job *job, const struct path *path)
 	if (mapping->nrpages >= DIV_ROUND_UP_ULL(i_size_read(inode), PAGE_SIZE))
 		return -EALREADY;
 	missing = wanted - visit_cached(job, mapping, NULL);
-	if (!missing)
+	/* A file can have several names, and a second worker would pass for its opener. */
+	if (!missing || !fr_queue_reserve(job, fr_inode_key(inode)))
 		return -EALREADY;
 
 	granted = fr_budget_take(job->actor->account, job->actor->memcg, missing);

@@ -113,8 +113,8 @@ static int insert(struct entry *entry, const struct inode *inode, u32 distance)
 	struct entry *old = find(entry->key);
 
 	lockdep_assert_held(&lock);
-	/* Another worker has it by another name, unless its pages have gone again. */
-	if (old && (inode->i_mapping->nrpages || time_is_after_jiffies(old->born + 2)))
+	/* It was fetched before, which counts unless its pages have gone again. */
+	if (old && inode->i_mapping->nrpages)
 		return -EALREADY;
 	if (old)
 		settle(old, FR_WASTED);

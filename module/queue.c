@@ -37,6 +37,7 @@ struct share {
  * @since: when it last made progress, in jiffies
  * @sb: where it may be waiting; only ever compared
  * @user: for whom, or NULL between jobs
+ * @file: see fr_queue_reserve(); 0 for none
  * @group: in which cgroup
  * @pins_module: see fr_queue_may_wait()
  */
@@ -45,6 +46,7 @@ struct fr_worker {
 	unsigned long since;
 	const struct super_block *sb;
 	struct share *user;
+	unsigned long file;
 	u16 group;
 	bool pins_module;
 };
@@ -137,6 +139,7 @@ static struct fr_job *next_job(struct fr_worker *worker)
 	if (worker->user) {
 		worker->user->busy--;
 		busy--;
+		worker->file = 0;
 		WRITE_ONCE(worker->user, NULL);
 	} else {
 		starting = NULL;
@@ -187,6 +190,20 @@ int fr_queue_may_wait(struct fr_job *job, const struct super_block *sb)
 	}
 	WRITE_ONCE(worker->sb, sb);
 	return 0;
+}
+
+bool fr_queue_reserve(struct fr_job *job, unsigned long file)
+{
+	unsigned int slot;
+	bool taken = false;
+
+	spin_lock(&lock);
+	for_each_set_bit(slot, running, FR_MAX_WORKERS)
+		taken |= workers[slot].file == file;
+	if (!taken)
+		job->worker->file = file;
+	spin_unlock(&lock);
+	return !taken;
 }
 
 static int run(struct fr_job *job)

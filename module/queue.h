@@ -24,4 +24,7 @@ void fr_queue_cancel(void);
 /* A job calls this before each step that may wait on @sb, and stops on an error. */
 int fr_queue_may_wait(struct fr_job *job, const struct super_block *sb);
 
+/* Keeps other workers from @file, an inode's key, until the job ends.  Fails if one has it. */
+bool fr_queue_reserve(struct fr_job *job, unsigned long file);
+
 #endif

@@ -112,16 +112,18 @@ load lib
 
 @test "one inode by hard link, bind mount and overlay is read and counted once" {
 	mkdir /mnt/{empty,merged}
-	ln -f "$TREE/01" "$TREE/02"
+	# So many that some are visited at the same moment.
+	for name in "$TREE"/{02,{05..15}}; do ln -f "$TREE/01" "$name"; done
 	cold
 	mount --bind "$TREE/01" "$TREE/03"
 	mount -t overlay -o "lowerdir=$TREE:/mnt/empty" overlay /mnt/merged
 	mount --bind /mnt/merged/01 "$TREE/04"
 	trigger
-	counts files_fetched -eq $((REST - 3))
-	counts bytes_fetched -eq $(((REST - 3) * PAGES * 4096))
+	counts files_fetched -eq 3
+	counts bytes_fetched -eq $((3 * PAGES * 4096))
+	counts files_pending -eq 3
 	files read "${RUN[@]}"
-	counts files_used -eq $((REST - 3))
+	counts files_used -eq 3
 }
 
 @test "the cgroup that triggers a fetch pays for its memory and its reads" {
