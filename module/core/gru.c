@@ -6,14 +6,17 @@ void fr_gru_embed(const struct fr_model *model, struct fr_name path, s16 input[F
 	u16 buckets[FR_MAX_FEATURES];
 	u32 count = fr_path_features(path, model->header->flags & FR_MODEL_COMPONENTS_ONLY,
 				     buckets);
+	s32 sums[FR_INPUT] = {};
 
-	for (u32 i = 0; i < FR_INPUT; i++) {
-		s32 sum = 0;
+	for (u32 j = 0; j < count; j++) {
+		const s16 *vector = model->network->embedding[buckets[j]];
 
-		for (u32 j = 0; j < count; j++)
-			sum += model->network->embedding[buckets[j]][i];
-		input[i] = (s16)clamp(sum, -FR_INPUT_MAX, FR_INPUT_MAX);
+#pragma GCC unroll 32
+		for (u32 i = 0; i < FR_INPUT; i++)
+			sums[i] += vector[i];
 	}
+	for (u32 i = 0; i < FR_INPUT; i++)
+		input[i] = (s16)clamp(sums[i], -FR_INPUT_MAX, FR_INPUT_MAX);
 }
 
 void fr_gru_run(const struct fr_engine *engine, const struct fr_model *model,

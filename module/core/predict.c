@@ -19,6 +19,9 @@
 /* The opener reads this much by itself, as soon as a worker could. */
 #define SMALL_BLOCKS	8
 #define FAR_STEP	(2 << FR_LOGIT_BITS)
+/* Most candidates are far ones.  While a run goes as expected, they can wait a few touches. */
+#define FAR_EVERY	4
+#define NEAR_WINDOWS	2
 #define SIZE_STEP	(1 << (FR_LOGIT_BITS - 2))
 #define LOOKUP_KEY	(1ULL << 32)
 
@@ -131,7 +134,8 @@ static u32 propose(struct fr_predictor *predictor, u32 file, u32 reach)
 static void offer_successors(struct fr_predictor *predictor, u32 file, struct fr_outlook outlook)
 {
 	const s32 share = (s32)predictor->table_share;
-	u32 count = propose(predictor, file, outlook.window * FR_FAR_WINDOWS);
+	const bool far = predictor->touch->missed || !(++predictor->process->hits % FAR_EVERY);
+	u32 count = propose(predictor, file, outlook.window * (far ? FR_FAR_WINDOWS : NEAR_WINDOWS));
 
 	fr_gru_run(predictor->engine, predictor->model, &predictor->process->state, file,
 		   predictor->candidates, count, predictor->gru_logits);

@@ -57,6 +57,7 @@ typedef bool fr_guess_fn(const struct fr_guess *guess, void *data);
 
 struct fr_process {
 	u64 id;
+	u32 hits;
 	struct fr_state state;
 	struct fr_move move;
 };
