@@ -87,6 +87,13 @@ refused() {
 	done
 }
 
+@test "whole seconds of -r are not taken for pids" {
+	printf '%6d open("/%s", O_RDONLY) = 3\n' 0 a 1 b 12 c >log
+	run -0 "$FOREREAD" import -o trace log
+	[[ ! $output ]]
+	"$FOREREAD" inspect trace | grep -E '^processes +1$'
+}
+
 @test "a log that was cut short" {
 	strace -f -y -o log sh job
 	truncate -s -100 log
@@ -169,6 +176,7 @@ refused() {
 	"$FOREREAD" import -o whole log
 	refused 'a trace already' whole
 	refused 'as --root' --root absent log
+	refused 'none of its files' --root folder log
 }
 
 @test "a failure leaves the old output, and the log is never overwritten" {

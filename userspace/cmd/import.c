@@ -52,6 +52,9 @@ static bool convert(FILE *log, const char *label, const struct fr_import_options
 	if (!writer)
 		return false;
 	good = fr_strace_import(log, how, append, writer, &flaws, error);
+	if (good && how->root && !fr_root_was_of_use(how->root))
+		good = fr_fail(error, "none of its files is under %s; give --root what the program saw as /",
+			       root_path);
 	if (!good)
 		g_prefix_error(error, "%s: ", label);
 	good = good && fr_writer_finish(writer, error);

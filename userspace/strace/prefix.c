@@ -31,6 +31,13 @@ static __u64 take_number(char **text)
 	return number;
 }
 
+/* Whole seconds of -r end in the sixth column, where a short pid would be padded after it. */
+static bool starts_with_step(const char *line)
+{
+	return g_str_has_prefix(line, "  ") && strspn(line, " 0123456789") == 7 &&
+	       g_ascii_isdigit(line[5]) && line[6] == ' ';
+}
+
 /* A log that was pasted may be indented, and a CI system puts its own date on each line. */
 static char *skip_stamp(char *line)
 {
@@ -80,10 +87,12 @@ static char *take_time(char *text, struct fr_prefix *prefix)
 
 char *fr_prefix_parse(char *line, struct fr_prefix *prefix)
 {
-	char *text;
+	char *text = skip_stamp(line);
 
 	*prefix = (struct fr_prefix){};
-	text = take_time(skip_spaces(take_pid(skip_stamp(line), &prefix->pid)), prefix);
+	if (!starts_with_step(line))
+		text = take_pid(text, &prefix->pid);
+	text = take_time(skip_spaces(text), prefix);
 	if (text[0] == '(' && text[1] == '+')	/* -r beside -t */
 		text = skip_past(text, ')');
 	/* -n, then -i */

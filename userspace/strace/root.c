@@ -19,6 +19,7 @@ struct fr_root {
 	char *path;
 	GHashTable *files;	/* name -> struct fr_root_file */
 	GHashTable *listed;	/* names of folders */
+	bool of_use;
 };
 
 static int open_inside(const struct fr_root *root, const char *name, int flags)
@@ -124,8 +125,14 @@ const struct fr_root_file *fr_root_find(struct fr_root *root, const char *name)
 	if (!file) {
 		file = examine(root, name);
 		g_hash_table_insert(root->files, g_strdup(name), file);
+		root->of_use |= file->type == S_IFREG;
 	}
 	return file;
+}
+
+bool fr_root_was_of_use(const struct fr_root *root)
+{
+	return root->of_use;
 }
 
 char *fr_root_interpreter(struct fr_root *root, const char *name)

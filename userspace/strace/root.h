@@ -22,6 +22,9 @@ void fr_root_close(struct fr_root *root);
 /* Looks up an absolute name, never leaving the tree.  The answer lasts as long as @root. */
 const struct fr_root_file *fr_root_find(struct fr_root *root, const char *name);
 
+/* Whether any name that was looked up is a regular file in the tree. */
+bool fr_root_was_of_use(const struct fr_root *root);
+
 /* The absolute name after "#!" or in PT_INTERP, to be freed; or NULL. */
 char *fr_root_interpreter(struct fr_root *root, const char *name);
 
