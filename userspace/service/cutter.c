@@ -134,33 +134,33 @@ static void add_entry(struct fr_cutter *cutter, const struct fr_record *record)
 	cutter->listing_bytes += record->length;
 }
 
-static void add_to(struct fr_cutter *cutter, struct run *run, const struct fr_record *record,
-		   gint64 now)
+static void store(struct fr_cutter *cutter, struct run *run, const struct fr_record *record)
 {
 	const size_t bytes = fr_take_bytes(&run->take);
-	const u32 files = run->take.nr_files;
 
 	fr_take_add(&run->take, record, cutter->filter);
 	cutter->bytes += fr_take_bytes(&run->take) - bytes;
+}
+
+static void add_to(struct fr_cutter *cutter, struct run *run, const struct fr_record *record,
+		   gint64 now)
+{
+	const u32 files = run->take.nr_files;
+
+	store(cutter, run, record);
 	run->last_record = now;
 	if (run->take.nr_files != files)
 		run->last_file = now;
 
 	if (fr_take_bytes(&run->take) > FR_RUN_MAX_BYTES)
 		end(cutter, run);
-	while (cutter->bytes > FR_OPEN_MAX_BYTES)
-		end(cutter, quietest(cutter));
 }
 
 /* Nobody knows whose events those were. */
 static void add_loss(struct fr_cutter *cutter, const struct fr_record *record)
 {
-	for (u32 i = 0; i < cutter->runs->len; i++) {
-		struct run *run = cutter->runs->pdata[i];
-
-		fr_take_add(&run->take, record, cutter->filter);
-		cutter->bytes += record->length;
-	}
+	for (u32 i = 0; i < cutter->runs->len; i++)
+		store(cutter, cutter->runs->pdata[i], record);
 }
 
 void fr_cutter_add(struct fr_cutter *cutter, const struct fr_record *record, gint64 now)
@@ -173,6 +173,8 @@ void fr_cutter_add(struct fr_cutter *cutter, const struct fr_record *record, gin
 		add_loss(cutter, record);
 	else if (run)
 		add_to(cutter, run, record, now);
+	while (cutter->bytes > FR_OPEN_MAX_BYTES)
+		end(cutter, quietest(cutter));
 }
 
 static gint64 deadline_of(const struct run *run)
