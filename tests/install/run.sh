@@ -22,9 +22,7 @@ SMALL_INITRAMFS='mkdir -p "$1/usr/share/initramfs-tools" && cd "$1/usr/share/ini
 	printf "%s\n" virtio_pci virtio_blk crc32c_generic ext4 >modules.d/small'
 
 bootstrap() {
-	debian_archives | sed 's/.*/deb & main/' |
-		as_root mmdebstrap --variant=apt --include=$PACKAGES --dpkgopt=force-unsafe-io \
-			--essential-hook="$SMALL_INITRAMFS" bookworm "$1/root" -
+	bookworm_root "$1/root" --variant=apt --include=$PACKAGES --essential-hook="$SMALL_INITRAMFS"
 }
 
 inside() {
@@ -67,8 +65,7 @@ pack() {
 
 # boot METHOD PHASE
 boot() {
-	timeout --foreground 3600 qemu-system-x86_64 -accel tcg -cpu max,la57=off -smp 1 -m 3G \
-		-icount shift=0,sleep=off -nodefaults -nic none -display none -no-reboot \
+	timeout --foreground 3600 qemu-system-x86_64 "${QEMU_VIRTUAL_TIME[@]}" "${QEMU_BARE[@]}" -m 3G \
 		-serial "file:$OUT/$1-$2.console.log" -serial stdio \
 		-drive "file=$OUT/image,format=raw,if=virtio,cache=unsafe" \
 		-drive "file=$work,format=raw,if=virtio,snapshot=on" \

@@ -7,28 +7,25 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <glib.h>
 #include <stdio.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "kernel/module.h"
+
 #define UPLOADS 3
 
-/* It fails if another upload begins meanwhile. */
-static gboolean upload(const char *path)
+static void upload(const char *path)
 {
-	g_autofree char *model = NULL;
-	gsize size, done = 0;
-	ssize_t part = 0;
-	int sysfs;
+	g_autoptr(GError) error = NULL;
+	struct fr_model model;
 
-	sysfs = open("/sys/kernel/foreread/model", O_WRONLY);
-	if (sysfs < 0 || !g_file_get_contents(path, &model, &size, NULL))
-		err(1, "%s", path);
-	for (; done < size && part >= 0; done += part)
-		part = write(sysfs, model + done, size - done);
-	close(sysfs);
-	return part >= 0;
+	if (!fr_model_read(path, &model, &error))
+		errx(1, "%s", error->message);
+	/* It fails if another upload begins meanwhile. */
+	while (!fr_module_load(&model, NULL))
+		;
+	fr_model_clear(&model);
 }
 
 static void start_fetch(char **files, int count)
@@ -53,11 +50,10 @@ int main(int argc, char **argv)
 	if (syscall(SYS_finit_module, open(argv[1], O_RDONLY), "", 0))
 		err(1, "%s", argv[1]);
 	for (long i = 0; i < UPLOADS; i++) {
-		while (!upload(argv[2 + i % 2]))
-			;
+		upload(argv[2 + i % 2]);
 		start_fetch(argv + 4 + i * count, count);
 	}
-	if (!g_file_get_contents("/sys/kernel/debug/foreread/stats", &stats, NULL, NULL))
+	if (!g_file_get_contents(FR_DEBUGFS "/stats", &stats, NULL, NULL))
 		err(1, "stats");
 	fputs(stats, stdout);
 	/* A recording holds the module. */

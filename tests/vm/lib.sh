@@ -7,6 +7,11 @@ CACHE=${FOREREAD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/foreread}
 PATH=$PATH:/usr/sbin:/sbin
 mkdir -p "$CACHE"
 
+# A machine with no network device, and one CPU at one instruction per nanosecond.
+# shellcheck disable=SC2034 # for the scripts that start guests
+QEMU_BARE=(-nodefaults -nic none -display none -no-reboot) \
+	QEMU_VIRTUAL_TIME=(-accel tcg -cpu "max,la57=off" -smp 1 -icount "shift=0,sleep=off")
+
 say() { printf '== %s\n' "$*" >&2; }
 
 die() {
@@ -46,6 +51,12 @@ debian_archives() {
 	# shellcheck disable=SC2016 # apt expands these
 	apt-get indextargets --format '$(REPO_URI) $(RELEASE)' \
 		'Origin: Debian' 'Identifier: Packages' | sort -u
+}
+
+# bookworm_root FOLDER OPTION...: from those archives, with options for mmdebstrap.
+bookworm_root() {
+	debian_archives | sed 's/.*/deb & main/' |
+		as_root mmdebstrap --dpkgopt=force-unsafe-io "${@:2}" bookworm "$1" -
 }
 
 # debian_suites SUITE...: lines of a sources.list, for other releases of that archive.

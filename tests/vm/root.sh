@@ -8,12 +8,8 @@
 
 bootstrap() {
 	local packages=$1 dir=$2
-	debian_archives | sed 's/.*/deb & main/' |
-		as_root mmdebstrap --variant=essential --include="${packages//$'\n'/,}" \
-			--dpkgopt='path-exclude=/usr/share/doc/*' \
-			--dpkgopt='path-exclude=/usr/share/locale/*' \
-			--dpkgopt='path-exclude=/usr/include/boost/*' \
-			--dpkgopt=force-unsafe-io bookworm "$dir/root" -
+	bookworm_root "$dir/root" --variant=essential --include="${packages//$'\n'/,}" \
+		--dpkgopt=path-exclude=/usr/{share/doc,share/locale,include/boost}'/*'
 }
 
 [[ -f $TOP/tests/vm/${1-}.packages ]] || die "usage: root.sh system|work"

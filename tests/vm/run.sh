@@ -69,7 +69,7 @@ qemu='qemu-system-x86_64'
 [[ $virtual || $cpus == 1 ]] || qemu=$VM/qemu.sh
 
 if [[ $virtual ]]; then
-	machine=(-accel tcg -cpu "max,la57=off" -smp 1 -icount "shift=0,sleep=off")
+	machine=("${QEMU_VIRTUAL_TIME[@]}")
 elif [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
 	machine=(-accel kvm -cpu host -smp "$cpus")
 else
@@ -92,8 +92,7 @@ rm -f "$out/verdict"
 	printf '%q ' "$@"
 } >"$out/command"
 
-timeout --foreground "$limit" "$qemu" "${machine[@]}" -m "$memory" \
-	-nodefaults -nic none -display none -no-reboot \
+timeout --foreground "$limit" "$qemu" "${machine[@]}" "${QEMU_BARE[@]}" -m "$memory" \
 	-serial "file:$out/console.log" -serial stdio \
 	-kernel "$linux/vmlinuz" -initrd "$initrd" \
 	-append "console=ttyS0 loglevel=5 panic=-1 oops=panic $append" </dev/null ||
