@@ -2,12 +2,13 @@
 obj-m := foreread.o
 
 core-y := budget.o depth.o gru.o gru_portable.o model.o move.o path.o predict.o sibling.o
+core-y += trail.o
 core-$(CONFIG_X86_64) += gru_avx2.o
 core-$(CONFIG_ARM64) += gru_neon.o
 
 module-y := actor.o debugfs.o engine.o fetch.o folios.o job.o ledger.o listing.o main.o
 module-y += memory.o params.o pipeline.o probe.o queue.o quiesce.o quota.o record.o stats.o
-module-y += steer.o store.o stream.o sysfs.o taps.o trace.o walk.o
+module-y += steer.o store.o stream.o sweep.o sysfs.o taps.o trace.o tree.o walk.o
 
 ifdef FR_KUNIT
 module-y += $(patsubst $(src)/module/%.c,%.o,$(wildcard $(src)/module/tests/*.c))

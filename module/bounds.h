@@ -43,7 +43,14 @@
 #define FR_MAX_STEERED_EACH	64
 
 #define FR_WALK_MAX_STEPS	8192
+/* Of the names in one directory. */
 #define FR_LISTING_BYTES	SZ_64K
+
+/* Processes that are watched for reading a tree in order, and how many of one user's. */
+#define FR_SWEEPERS		32
+#define FR_SWEEPERS_EACH	4
+/* Listings that one sweep holds at a time. */
+#define FR_TREE_MAX_DEPTH	8
 
 #define FR_MAX_RECORDINGS	8
 #define FR_TRACE_BYTES		SZ_4M

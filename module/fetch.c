@@ -210,3 +210,13 @@ static int fetch_name(struct fr_job *job, const struct path *path)
 
 const struct fr_job_ops fr_fetch_file = { .visit = fetch_file };
 const struct fr_job_ops fr_fetch_name = { .visit = fetch_name };
+
+bool fr_fetch_head(struct fr_job *parent, struct fr_name path, u32 blocks, u32 distance)
+{
+	struct fr_job *job = fr_job_new(&fr_fetch_file, path, &(struct fr_extent){ 0, blocks }, 1);
+
+	fr_count(predictions);
+	if (job)
+		job->number = distance;
+	return fr_queue_spawn(job, parent);
+}

@@ -13,4 +13,7 @@ extern const struct fr_job_ops fr_fetch_name;
 /* Whether memory is so short for @actor that hot and cold files should be told apart. */
 bool fr_fetch_is_tight(const struct fr_actor *actor);
 
+/* Queues a fetch of a file's first @blocks, as @parent's actor.  Returns whether there was room. */
+bool fr_fetch_head(struct fr_job *parent, struct fr_name path, u32 blocks, u32 distance);
+
 #endif

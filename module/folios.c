@@ -25,14 +25,34 @@ unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgof
 	return pages;
 }
 
-bool fr_folio_is_ready(struct address_space *mapping, pgoff_t index)
+static bool test(struct address_space *mapping, pgoff_t index, bool (*fn)(struct folio *folio))
 {
 	struct folio *folio = filemap_get_folio(mapping, index);
-	bool ready;
+	bool result;
 
 	if (IS_ERR_OR_NULL(folio))
 		return false;
-	ready = folio_test_uptodate(folio);
+	result = fn(folio);
 	folio_put(folio);
-	return ready;
+	return result;
+}
+
+static bool is_ready(struct folio *folio)
+{
+	return folio_test_uptodate(folio);
+}
+
+bool fr_folio_is_ready(struct address_space *mapping, pgoff_t index)
+{
+	return test(mapping, index, is_ready);
+}
+
+static bool was_used(struct folio *folio)
+{
+	return folio_test_referenced(folio) || folio_test_active(folio) || folio_mapped(folio);
+}
+
+bool fr_folio_was_used(struct address_space *mapping, pgoff_t index)
+{
+	return test(mapping, index, was_used);
 }

@@ -11,5 +11,7 @@ unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgof
 
 /* Whether the page at @index has been read.  Does not sleep. */
 bool fr_folio_is_ready(struct address_space *mapping, pgoff_t index);
+/* Whether a program has used it, rather than only readahead brought it in. */
+bool fr_folio_was_used(struct address_space *mapping, pgoff_t index);
 
 #endif

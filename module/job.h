@@ -3,10 +3,14 @@
 #ifndef FR_JOB_H
 #define FR_JOB_H
 
+#include <linux/gfp.h>
 #include <linux/list.h>
 
 #include "actor.h"
 #include "core/path.h"
+
+/* A job may wait for memory, but is not worth much reclaim. */
+#define FR_GFP (GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN)
 
 struct fr_job;
 struct fr_worker;
@@ -26,6 +30,7 @@ struct fr_job_ops {
  * @ops: what to do
  * @actor: as whom; set on submission
  * @worker: that runs it
+ * @within: a mount that its walks do not leave once they are on it; only ever compared
  * @data: for @ops
  * @number: for @ops
  * @threshold: for @ops
@@ -39,6 +44,7 @@ struct fr_job {
 	const struct fr_job_ops *ops;
 	struct fr_actor *actor;
 	struct fr_worker *worker;
+	const struct vfsmount *within;
 	void *data;
 	unsigned long number;
 	s32 threshold;

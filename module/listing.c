@@ -12,35 +12,49 @@
 
 struct listing {
 	struct dir_context context;
-	char *names;		/* NUL-terminated, one after another; NULL to keep none */
-	u32 size;
-	u32 files;
+	struct list_head *entries;	/* NULL to keep none */
+	u32 bytes;
 	u32 seen;
-	bool too_large;
+	int error;
 };
+
+static bool is_plain(struct fr_name name)
+{
+	return !fr_name_is_dots(name) && !memchr(name.text, '/', name.length) &&
+	       !memchr(name.text, '\0', name.length);
+}
 
 static bool collect(struct dir_context *context, const char *name, int length, loff_t offset,
 		    u64 ino, unsigned int type)
 {
 	struct listing *listing = container_of(context, struct listing, context);
+	struct fr_dirent *entry;
 
-	listing->too_large = listing->seen >= FR_SIBLING_MAX_ENTRIES + 2 ||
-			     listing->size + length >= FR_LISTING_BYTES - PATH_MAX;
-	if (listing->too_large)
+	listing->bytes += length;
+	if (++listing->seen > FR_SIBLING_MAX_ENTRIES + 2 || listing->bytes > FR_LISTING_BYTES) {
+		listing->error = -EFBIG;
 		return false;
-	listing->seen++;
-	if (listing->names && (type == DT_REG || type == DT_UNKNOWN) && length > 0 &&
-	    !memchr(name, '/', length) && !memchr(name, '\0', length)) {
-		memcpy(listing->names + listing->size, name, length);
-		listing->size += length;
-		listing->names[listing->size++] = '\0';
-		listing->files++;
 	}
+	if (!listing->entries || (type != DT_REG && type != DT_DIR && type != DT_UNKNOWN) ||
+	    !is_plain((struct fr_name){ name, length }))
+		return true;
+
+	entry = kmalloc(struct_size(entry, name, length + 1), FR_GFP);
+	if (!entry) {
+		listing->error = -ENOMEM;
+		return false;
+	}
+	entry->ino = ino;
+	entry->is_dir = type == DT_DIR;
+	memcpy(entry->name, name, length);
+	entry->name[length] = '\0';
+	list_add_tail(&entry->link, listing->entries);
 	return true;
 }
 
-static int list(struct fr_job *job, const struct path *dir, struct listing *listing)
+int fr_listing_read(struct fr_job *job, const struct path *dir, struct list_head *entries)
 {
+	struct listing listing = { .context.actor = collect, .entries = entries };
 	struct file *file;
 	u32 before;
 	int error;
@@ -52,45 +66,53 @@ static int list(struct fr_job *job, const struct path *dir, struct listing *list
 	if (IS_ERR(file))
 		return PTR_ERR(file);
 	do {
-		before = listing->seen;
+		before = listing.seen;
 		error = fr_queue_may_wait(job, dir->dentry->d_sb) ?:
-			iterate_dir(file, &listing->context);
-	} while (!error && !listing->too_large && listing->seen != before);
+			iterate_dir(file, &listing.context) ?: listing.error;
+	} while (!error && listing.seen != before);
 	fr_close(file);
-	return listing->too_large ? -EFBIG : error;
+	return error;
+}
+
+void fr_listing_free(struct list_head *entries)
+{
+	struct fr_dirent *entry, *next;
+
+	list_for_each_entry_safe(entry, next, entries, link)
+		kfree(entry);
 }
 
 int fr_listing_each(struct fr_job *job, const struct path *dir, fr_entry_fn *fn, void *data)
 {
-	struct listing listing = { .context.actor = collect };
 	const u32 prefix = fr_path_dir(job->name).length + 1;
-	struct fr_name entry;
-	char *path;
+	char *path = kmalloc(PATH_MAX, FR_GFP);
+	const struct fr_dirent *entry;
+	LIST_HEAD(entries);
+	u32 files = 0;
 	int error;
 
-	listing.names = kvmalloc(FR_LISTING_BYTES, GFP_KERNEL | __GFP_NOWARN);
-	if (!listing.names)
-		return -ENOMEM;
-	error = list(job, dir, &listing);
-
-	path = listing.names + FR_LISTING_BYTES - PATH_MAX;
+	error = path ? fr_listing_read(job, dir, &entries) : -ENOMEM;
+	if (error)
+		goto out;
+	list_for_each_entry(entry, &entries, link)
+		files += !entry->is_dir;
 	memcpy(path, job->name.text, prefix);
-	for (u32 at = 0; !error && at < listing.size; at += entry.length + 1) {
-		entry = fr_name_of(listing.names + at);
-		if (prefix + entry.length >= PATH_MAX)
-			continue;
-		memcpy(path + prefix, entry.text, entry.length);
-		if (!fn(job, (struct fr_name){ path, prefix + entry.length }, listing.files, data))
+	list_for_each_entry(entry, &entries, link) {
+		const ssize_t length = strscpy(path + prefix, entry->name, PATH_MAX - prefix);
+
+		if (!entry->is_dir && length > 0 &&
+		    !fn(job, (struct fr_name){ path, prefix + length }, files, data))
 			break;
 	}
-	kvfree(listing.names);
+out:
+	fr_listing_free(&entries);
+	kfree(path);
 	return error;
 }
 
 static int warm(struct fr_job *job, const struct path *dir)
 {
-	struct listing listing = { .context.actor = collect };
-	int error = list(job, dir, &listing);
+	int error = fr_listing_read(job, dir, NULL);
 
 	if (!error)
 		fr_count(dirs_listed);
@@ -104,20 +126,13 @@ struct scoring {
 
 static bool score(struct fr_job *job, struct fr_name path, u32 entries, void *data)
 {
-	static const struct fr_extent start = { 0, FR_SIBLING_BLOCKS };
 	struct scoring *scoring = data;
-	struct fr_job *fetch;
 
 	scoring->scan.entries = entries;
 	if (fr_name_equal(path, job->name) ||
 	    !fr_sibling_is_due(scoring->model, &scoring->scan, fr_path_base(path), job->threshold))
 		return true;
-
-	fr_count(predictions);
-	fetch = fr_job_new(&fr_fetch_file, path, &start, 1);
-	if (fetch)
-		fetch->number = entries;
-	return fr_queue_submit(fetch, job->actor);
+	return fr_fetch_head(job, path, FR_SIBLING_BLOCKS, entries);
 }
 
 static int scan(struct fr_job *job, const struct path *dir)

@@ -10,6 +10,18 @@ extern const struct fr_job_ops fr_listing_warm;
 /* Fetches the likely siblings of the job's name.  Its number is the scan's touches. */
 extern const struct fr_job_ops fr_listing_scan;
 
+/* A regular file, a directory, or an entry whose type the file system does not tell. */
+struct fr_dirent {
+	struct list_head link;
+	u64 ino;
+	bool is_dir;
+	char name[];
+};
+
+/* Adds those of @dir to @entries, unless that is NULL.  Free them after an error too. */
+int fr_listing_read(struct fr_job *job, const struct path *dir, struct list_head *entries);
+void fr_listing_free(struct list_head *entries);
+
 /* Returns false to stop.  @path is the entry's whole name, good during the call. */
 typedef bool fr_entry_fn(struct fr_job *job, struct fr_name path, u32 entries, void *data);
 

@@ -60,7 +60,7 @@ MODULE_PARM_DESC(enabled, "start switched on (default: Y)");
 module_param_named(simd, fr_params.simd, bool, 0644);
 MODULE_PARM_DESC(simd, "use vector instructions if the CPU has them (default: Y)");
 module_param_named(siblings, fr_params.siblings, bool, 0644);
-MODULE_PARM_DESC(siblings, "fetch the likely siblings of files never recorded (default: Y)");
+MODULE_PARM_DESC(siblings, "fetch files never recorded: likely siblings, and trees read in order (default: Y)");
 module_param_named(replace, fr_params.replace, bool, 0644);
 MODULE_PARM_DESC(replace, "when memory is short, keep hot files and give up cold ones (default: Y)");
 module_param_named(adapt, fr_params.adapt, bool, 0644);

@@ -25,6 +25,7 @@
 #include "quiesce.h"
 #include "stats.h"
 #include "store.h"
+#include "sweep.h"
 #include "walk.h"
 
 #define RECENT_BITS	12
@@ -37,6 +38,7 @@ struct event {
 	struct fr_touch touch;
 	struct fr_outlook outlook;
 	const struct fr_model *model;
+	enum fr_habit habit;
 	char name[];
 };
 
@@ -71,7 +73,8 @@ static bool admit(const struct fr_guess *guess, void *data)
 	const struct event *event = data;
 	struct fr_job *job;
 
-	if (guess->kind == FR_GUESS_SIBLINGS && !READ_ONCE(fr_params.siblings))
+	if (guess->kind == FR_GUESS_SIBLINGS &&
+	    (!READ_ONCE(fr_params.siblings) || event->habit == FR_HABIT_ONLY_OPENS))
 		return false;
 	job = job_for(guess, event);
 	if (job) {
@@ -94,11 +97,25 @@ static struct fr_outlook choose_outlook(const struct event *event, bool tight)
 	return READ_ONCE(fr_params.adapt) ? fitted : base;
 }
 
+/* Returns whether the model knows the file. */
+static bool predict(struct event *event, struct fr_predictor *predictor)
+{
+	const u64 start = local_clock();
+
+	predictor->engine = fr_pipeline_engine();
+	predictor->table_share = READ_ONCE(fr_params.gru) ? event->model->header->table_share : 256;
+	if (!fr_predict(predictor, &event->touch, event->outlook, admit, event))
+		return false;
+	fr_count(inference_steps);
+	fr_count_by(inference_ns, max_t(s64, local_clock() - start, 0));
+	return true;
+}
+
 static void handle(struct event *event, struct fr_predictor *predictor)
 {
 	const bool tight = fr_fetch_is_tight(event->actor);
 	struct fr_job *undo;
-	u64 start;
+	bool known;
 
 	while (tight && READ_ONCE(fr_params.replace) && (undo = fr_ledger_give_up(event->actor)))
 		fr_queue_submit(undo, event->actor);
@@ -111,14 +128,11 @@ static void handle(struct event *event, struct fr_predictor *predictor)
 
 	event->model = predictor->model;
 	event->outlook = choose_outlook(event, tight);
-	predictor->engine = fr_pipeline_engine();
-	predictor->table_share = READ_ONCE(fr_params.gru) ? event->model->header->table_share : 256;
-
-	start = local_clock();
-	if (fr_predict(predictor, &event->touch, event->outlook, admit, event)) {
-		fr_count(inference_steps);
-		fr_count_by(inference_ns, max_t(s64, local_clock() - start, 0));
-	}
+	event->habit = fr_sweep_habit(&event->touch);
+	/* What follows a file in a program says nothing of what follows it in a tree. */
+	known = event->habit != FR_HABIT_IN_ORDER && predict(event, predictor);
+	if (READ_ONCE(fr_params.siblings) && !event->touch.fickle)
+		fr_sweep_follow(&event->touch, event->actor, known);
 }
 
 static void predict_all(struct work_struct *work)

@@ -279,6 +279,13 @@ bool fr_queue_submit(struct fr_job *job, struct fr_actor *actor)
 	return true;
 }
 
+bool fr_queue_spawn(struct fr_job *job, const struct fr_job *parent)
+{
+	if (job)
+		job->within = parent->within;
+	return fr_queue_submit(job, parent->actor);
+}
+
 static void take_stale(struct share *user, struct list_head *stale)
 {
 	struct fr_job *job, *next;

@@ -18,6 +18,9 @@ void fr_queue_exit(void);
  */
 bool fr_queue_submit(struct fr_job *job, struct fr_actor *actor);
 
+/* The same for a job that comes of @parent, and keeps to its actor and its mount. */
+bool fr_queue_spawn(struct fr_job *job, const struct fr_job *parent);
+
 /* Makes all work so far stale, and has it dropped soon.  Does not sleep. */
 void fr_queue_cancel(void);
 

@@ -11,7 +11,7 @@ struct seq_file;
 	X(opens_seen) X(opens_over_share) X(opens_dropped)	\
 	X(first_touches)					\
 	X(inference_steps) X(inference_ns) X(predictions)	\
-	X(lookups) X(dirs_listed) X(dirs_scanned)		\
+	X(lookups) X(dirs_listed) X(dirs_scanned) X(sweeps)	\
 	X(files_fetched) X(bytes_fetched)			\
 	X(files_used) X(bytes_used)				\
 	X(files_late) X(bytes_late)				\

@@ -150,7 +150,8 @@ static int find(struct walk *walk, u32 start, u32 end, struct path *next)
 	/* Pairs with __d_set_inode_and_type(): the inode is there if the type is. */
 	if (d_flags_negative(smp_load_acquire(&next->dentry->d_flags)))
 		error = -ENOENT;
-	else if (next->dentry->d_flags & DCACHE_NEED_AUTOMOUNT)
+	else if (next->dentry->d_flags & DCACHE_NEED_AUTOMOUNT ||
+		 (walk->at.mnt == walk->job->within && next->mnt != walk->at.mnt))
 		error = -EXDEV;
 	if (error)
 		path_put(next);
@@ -210,7 +211,7 @@ static int step(struct walk *walk)
 	while (end < walk->length && walk->name[end] != '/')
 		end++;
 	part = (struct fr_name){ walk->name + start, end - start };
-	if (part.length <= 2 && !memcmp(part.text, "..", part.length))
+	if (fr_name_is_dots(part))
 		return skip(walk, end, part.length == 2);
 
 	error = find(walk, start, end, &next);
@@ -291,7 +292,7 @@ int fr_walk(struct fr_job *job, struct fr_name name, struct path *path)
 
 	if (name.length >= sizeof(walk->name))
 		return -ENAMETOOLONG;
-	walk = kmalloc(sizeof(*walk), GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN);
+	walk = kmalloc(sizeof(*walk), FR_GFP);
 	if (!walk)
 		return -ENOMEM;
 	walk->job = job;

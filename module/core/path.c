@@ -47,6 +47,11 @@ bool fr_name_equal(struct fr_name a, struct fr_name b)
 	return a.length == b.length && !memcmp(a.text, b.text, a.length);
 }
 
+bool fr_name_is_dots(struct fr_name name)
+{
+	return name.length <= 2 && !memcmp(name.text, "..", name.length);
+}
+
 bool fr_path_is_below(struct fr_name path, struct fr_name dir)
 {
 	return path.length > dir.length && path.text[dir.length] == '/' &&
@@ -57,6 +62,8 @@ static u32 equal_tail(struct fr_name a, struct fr_name b)
 {
 	u32 most = min(a.length, b.length), n = 0;
 
+	while (n + 8 <= most && !memcmp(a.text + a.length - n - 8, b.text + b.length - n - 8, 8))
+		n += 8;
 	while (n < most && a.text[a.length - n - 1] == b.text[b.length - n - 1])
 		n++;
 	return n;

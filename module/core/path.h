@@ -39,6 +39,8 @@ struct fr_name fr_path_extension(struct fr_name base);
 struct fr_name fr_path_stem(struct fr_name base);
 
 bool fr_name_equal(struct fr_name a, struct fr_name b);
+/* Whether @name is empty, "." or "..". */
+bool fr_name_is_dots(struct fr_name name);
 bool fr_path_is_below(struct fr_name path, struct fr_name dir);
 
 /* Orders names by their bytes read backwards. */

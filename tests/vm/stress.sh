@@ -97,6 +97,13 @@ read_with_faults() {
 	pause 1
 }
 
+# No model knows these.
+read_in_order() {
+	files evict /mnt/steady/c/*
+	check files read /mnt/steady/c/* "${BUSY[@]}"
+	pause 1
+}
+
 fork_and_exit() {
 	for name in "${STEADY[@]:RANDOM % 40:8}"; do
 		( (: <"$name") &) &
@@ -194,7 +201,7 @@ one_life() {
 report() {
 	reported=$SECONDS
 	echo "$SECONDS s: ${total[loads]} loads and unloads, ${total[swaps]} model swaps," \
-		"${total[files_fetched]} files fetched, ${total[streams]} streams," \
+		"${total[files_fetched]} files fetched, ${total[streams]} streams, ${total[sweeps]} sweeps," \
 		"${total[umounts_delayed]} unmounts delayed, ${total[refused_error]} failed fetches"
 }
 
@@ -211,7 +218,7 @@ prepare_models
 faults 3
 echo "prepared in $SECONDS s"
 SECONDS=0 reported=0
-for job in read_as_user read_in_cgroup fork_and_exit rearrange mount_and_unmount drop meddle record; do
+for job in read_{as_user,in_cgroup,in_order} fork_and_exit rearrange mount_and_unmount drop meddle record; do
 	repeat $job
 done
 [[ $KERNEL != debug ]] || { repeat mark_workers && repeat read_with_faults; }
