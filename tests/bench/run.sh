@@ -30,11 +30,12 @@ QUICK=(gru accuracy "ext4-1ms/$UNSEEN,git-status-again" streams)
 ALL=(
 	gru accuracy scale ten loop harm streams/all
 	"ext4-1ms/$UNSEEN/$METHODS,foreread-warm,record-warm"
-	"ext4-1ms/gdb-use-python,three-kinds/$RIVALS"
-	"ext4-1ms/$AGAIN,grep-tree/$BOUNDS"
+	"ext4-1ms/gdb-use-python,three-kinds,grep-tree/$RIVALS"
+	ext4-{100us,1ms}"/cksum-shuffled/$BOUNDS"
+	"ext4-1ms/$AGAIN/$BOUNDS"
 	"ext4-1ms+own/grep-tree/$BOUNDS"
 	"ext4-1ms+moved/py-frame,build-tinycdb/cold,warm,foreread"
-	"ext4-5ms/$UNSEEN/$RIVALS"
+	"ext4-5ms/$UNSEEN/$RIVALS,vmtouch"
 	{ext4-100us,{xfs,btrfs,squashfs,overlay,nfs3,nfs4}-1ms}"/$UNSEEN/$BOUNDS"
 	"gluster-1ms/build-figlet,build-figlet-serial/cold,oracle,foreread"
 )
