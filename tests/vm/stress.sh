@@ -219,7 +219,7 @@ faults 3
 echo "prepared in $SECONDS s"
 SECONDS=0 reported=0
 for job in read_{as_user,in_cgroup,in_order} fork_and_exit rearrange mount_and_unmount drop meddle record; do
-	repeat $job
+	repeat "$job"
 done
 [[ $KERNEL != debug ]] || { repeat mark_workers && repeat read_with_faults; }
 [[ ! -b /dev/vdb ]] || repeat compile
