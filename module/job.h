@@ -34,7 +34,7 @@ struct fr_job_ops {
  * @data: for @ops
  * @number: for @ops
  * @threshold: for @ops
- * @again: for @ops
+ * @before: for @ops
  * @name: absolute, under the actor's root, and NUL-terminated
  * @nr_extents: the length of @extents
  * @extents: blocks of the file, in the order in which they are needed
@@ -48,7 +48,7 @@ struct fr_job {
 	void *data;
 	unsigned long number;
 	s32 threshold;
-	bool again;
+	u32 before;
 	struct fr_name name;
 	u32 nr_extents;
 	struct fr_extent extents[];

@@ -148,7 +148,7 @@ static int scan(struct fr_job *job, const struct path *dir)
 		.scan.trigger = job->name,
 		.scan.touches = job->number,
 		.scan.known = fr_model_has_dir(&loaded->model, fr_path_dir(job->name)),
-		.scan.again = job->again,
+		.scan.before = job->before,
 	};
 	error = fr_listing_each(job, dir, score, &scoring);
 	if (!error)

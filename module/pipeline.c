@@ -80,7 +80,7 @@ static bool admit(const struct fr_guess *guess, void *data)
 	if (job) {
 		job->number = guess->kind == FR_GUESS_SIBLINGS ? guess->touches : guess->distance;
 		job->threshold = event->outlook.threshold;
-		job->again = guess->again;
+		job->before = guess->before;
 	}
 	return fr_queue_submit(job, event->actor);
 }

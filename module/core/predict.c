@@ -25,6 +25,9 @@
 #define SIZE_STEP	(1 << (FR_LOGIT_BITS - 2))
 #define LOOKUP_KEY	(1ULL << 32)
 
+/* The notes beside a scan's count. */
+enum { SCANNED_TOUCHES = 1, SCANNED_WHEN };
+
 /* A process starts from its nearest ancestor's state, so forks and exits need no hook. */
 static struct fr_process *find_process(struct fr_predictor *predictor, const u64 *lineage)
 {
@@ -194,14 +197,23 @@ static void note_file(struct fr_predictor *predictor, u32 file)
 	fr_notes_set(&predictor->notes, key, touch->now);
 }
 
+/* A miss is worth another look at the directory, once the evidence has doubled. */
 static void offer_siblings(struct fr_predictor *predictor)
 {
 	struct fr_guess guess = { .kind = FR_GUESS_SIBLINGS, .path = predictor->touch->path };
+	const u64 key = fr_scan_key(guess.path);
+	const u32 now = predictor->touch->now, *last, *when;
 
-	guess.touches = fr_notes_count(&predictor->notes, fr_scan_key(guess.path));
-	guess.again = guess.touches > 1 && !predictor->touch->missed;
-	if (fr_scan_is_due(guess.touches))
-		predictor->fn(&guess, predictor->data);
+	guess.touches = fr_notes_count(&predictor->notes, key);
+	last = fr_notes_find(&predictor->notes, key + SCANNED_TOUCHES);
+	when = fr_notes_find(&predictor->notes, key + SCANNED_WHEN);
+	if (!predictor->touch->missed || (last && ilog2(guess.touches) <= ilog2(*last | 1)))
+		return;
+	guess.before = last && when && now - *when <= RECENT_MS ? *last : 0;
+	if (!predictor->fn(&guess, predictor->data))
+		return;
+	fr_notes_set(&predictor->notes, key + SCANNED_TOUCHES, guess.touches);
+	fr_notes_set(&predictor->notes, key + SCANNED_WHEN, now);
 }
 
 bool fr_predict(struct fr_predictor *predictor, const struct fr_touch *touch,

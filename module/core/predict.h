@@ -39,7 +39,7 @@ enum fr_guess_kind {
 	FR_GUESS_FILE,		/* read the extents of @file */
 	FR_GUESS_DIR,		/* list it */
 	FR_GUESS_LOOKUP,	/* only look it up */
-	FR_GUESS_SIBLINGS,	/* score its siblings, given @touches and @again */
+	FR_GUESS_SIBLINGS,	/* score its siblings, given @touches and @before */
 };
 
 struct fr_guess {
@@ -48,7 +48,7 @@ struct fr_guess {
 	u32 file;
 	u32 distance;		/* in first touches; 0 for the touched file itself */
 	u32 touches;
-	bool again;
+	u32 before;
 	s32 logit;
 };
 

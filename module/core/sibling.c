@@ -81,8 +81,8 @@ bool fr_sibling_is_due(const struct fr_model *model, const struct fr_scan *scan,
 	if (fr_sibling_logit(model, scan, entry) < threshold)
 		return false;
 	/* The last scan had another trigger, whose stem did not speak for this one. */
-	if (!scan->again || share_stem(entry, scan->trigger))
+	if (!scan->before || share_stem(entry, scan->trigger))
 		return true;
-	last.touches /= 2;
+	last.touches = scan->before;
 	return fr_sibling_logit(model, &last, entry) < threshold;
 }

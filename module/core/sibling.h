@@ -20,21 +20,15 @@
  * @touches: how many unknown files with its extension were touched there
  * @entries: how many files the directory holds
  * @known: the directory was recorded, though @trigger was not
- * @again: we had fetched @trigger, so what the last scan chose is still cached
+ * @before: @touches of the last scan, if what that chose should still be cached; or 0
  */
 struct fr_scan {
 	struct fr_name trigger;
 	u32 touches;
 	u32 entries;
 	bool known;
-	bool again;
+	u32 before;
 };
-
-/* Each doubling of the evidence is worth another look. */
-static inline bool fr_scan_is_due(u32 touches)
-{
-	return !(touches & (touches - 1));
-}
 
 /* The key under which touches like that of @path are counted. */
 u64 fr_scan_key(struct fr_name path);

@@ -175,16 +175,26 @@ static void untrained_siblings_follow_their_kind(struct kunit *test)
 	KUNIT_EXPECT_GT(test, fr_sibling_logit(model, &scan, fr_name_of("b.c")), 0);
 }
 
+static void only_a_miss_brings_a_scan(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	for (u32 n = 1; n <= 8; n++) {
+		touch(bench, "/new", 500 + n, n == 1 || n > 5);
+		KUNIT_EXPECT_EQ(test, bench->guesses[FR_GUESS_SIBLINGS], n == 1 || n == 6 || n == 8);
+	}
+}
+
 static void a_rescan_adds_only_what_has_become_likely(struct kunit *test)
 {
 	const struct fr_model *model = &bench_new(test)->model;
 	const struct fr_name entry = fr_name_of("b.c");
-	struct fr_scan scan = { fr_name_of("/new/a.c"), 4, 20, .again = true };
+	struct fr_scan scan = { fr_name_of("/new/a.c"), 4, 20, .before = 2 };
 	const s32 logit = fr_sibling_logit(model, &scan, entry);
 
 	KUNIT_EXPECT_TRUE(test, fr_sibling_is_due(model, &scan, entry, logit));
 	KUNIT_EXPECT_FALSE(test, fr_sibling_is_due(model, &scan, entry, 0));
-	scan.again = false;
+	scan.before = 0;
 	KUNIT_EXPECT_TRUE(test, fr_sibling_is_due(model, &scan, entry, 0));
 }
 
@@ -199,6 +209,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(follows_a_moved_tree_on_the_second_sign),
 	KUNIT_CASE(scans_as_unknown_touches_double),
 	KUNIT_CASE(untrained_siblings_follow_their_kind),
+	KUNIT_CASE(only_a_miss_brings_a_scan),
 	KUNIT_CASE(a_rescan_adds_only_what_has_become_likely),
 	{}
 };

@@ -14,7 +14,7 @@ static void scan_siblings(struct fr_replay *replay, const struct fr_guess *guess
 	if (!entries || entries->len > FR_SIBLING_MAX_ENTRIES)
 		return;
 	scan.entries = entries->len;
-	scan.again = guess->again;
+	scan.before = guess->before;
 	scan.known = fr_model_has_dir(replay->model, fr_path_dir(guess->path));
 	fr_array_each(entry, entries, const struct fr_entry) {
 		struct fr_name path = fr_names_get(replay->names, entry->name);
