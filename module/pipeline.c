@@ -38,7 +38,7 @@ struct event {
 	struct fr_touch touch;
 	struct fr_outlook outlook;
 	const struct fr_model *model;
-	enum fr_habit habit;
+	enum fr_manner manner;
 	char name[];
 };
 
@@ -74,7 +74,7 @@ static bool admit(const struct fr_guess *guess, void *data)
 	struct fr_job *job;
 
 	if (guess->kind == FR_GUESS_SIBLINGS &&
-	    (!READ_ONCE(fr_params.siblings) || event->habit == FR_HABIT_ONLY_OPENS))
+	    (!READ_ONCE(fr_params.siblings) || event->manner == FR_MANNER_ONLY_OPENS))
 		return false;
 	job = job_for(guess, event);
 	if (job) {
@@ -128,9 +128,9 @@ static void handle(struct event *event, struct fr_predictor *predictor)
 
 	event->model = predictor->model;
 	event->outlook = choose_outlook(event, tight);
-	event->habit = fr_sweep_habit(&event->touch);
+	event->manner = fr_sweep_manner(&event->touch);
 	/* What follows a file in a program says nothing of what follows it in a tree. */
-	known = event->habit != FR_HABIT_IN_ORDER && predict(event, predictor);
+	known = event->manner != FR_MANNER_IN_ORDER && predict(event, predictor);
 	if (READ_ONCE(fr_params.siblings) && !event->touch.fickle)
 		fr_sweep_follow(&event->touch, event->actor, known);
 }

@@ -253,14 +253,15 @@ static struct reader *new_reader(const struct fr_touch *touch, u16 user)
 	return oldest;
 }
 
-enum fr_habit fr_sweep_habit(const struct fr_touch *touch)
+enum fr_manner fr_sweep_manner(const struct fr_touch *touch)
 {
 	const struct reader *reader = find_reader(touch);
 
-	if (reader && READ_ONCE(reader->only_opens))
-		return FR_HABIT_ONLY_OPENS;
-	return reader && fr_trail_is_sure(&reader->trail, touch->now) ? FR_HABIT_IN_ORDER :
-									  FR_HABIT_UNKNOWN;
+	if (!reader)
+		return FR_MANNER_UNKNOWN;
+	if (READ_ONCE(reader->only_opens))
+		return FR_MANNER_ONLY_OPENS;
+	return fr_trail_is_sure(&reader->trail, touch->now) ? FR_MANNER_IN_ORDER : FR_MANNER_UNKNOWN;
 }
 
 void fr_sweep_follow(const struct fr_touch *touch, struct fr_actor *actor, bool known)

@@ -6,14 +6,14 @@
 #include "actor.h"
 #include "core/predict.h"
 
-enum fr_habit {
-	FR_HABIT_UNKNOWN,
-	FR_HABIT_IN_ORDER,	/* sweeps are seeing to it */
-	FR_HABIT_ONLY_OPENS,	/* such as cp, where it can share blocks */
+enum fr_manner {
+	FR_MANNER_UNKNOWN,
+	FR_MANNER_IN_ORDER,	/* sweeps are seeing to it */
+	FR_MANNER_ONLY_OPENS,	/* such as cp, where it can share blocks */
 };
 
 /* What sweeps have found out about the process. */
-enum fr_habit fr_sweep_habit(const struct fr_touch *touch);
+enum fr_manner fr_sweep_manner(const struct fr_touch *touch);
 
 /* Takes note of @touch, and queues a sweep if one is due.  @known: the model has that file. */
 void fr_sweep_follow(const struct fr_touch *touch, struct fr_actor *actor, bool known);

@@ -80,6 +80,20 @@ upload() {
 	counts files_fetched -eq "$REST"
 }
 
+@test "status --watch counts from its own start" {
+	trigger
+	cold
+	cat "$MODEL" >"$SYSFS/model"
+	exec {watch}< <(exec foreread status --watch --json 3>&-)
+	watcher=$!
+	read -r -u "$watch" first
+	trigger
+	timeout 20 grep -qm1 "\"files_fetched\":$REST," <&"$watch" || first=late
+	kill "$watcher"
+	[[ $first == *'"files_fetched":0,'* ]]
+	counts files_fetched -eq $((2 * REST))
+}
+
 @test "no rights, no debugfs, disarmed kprobes, no model, no module and no hook are each named" {
 	install -m 644 "$MODEL" /tmp/public
 	fails_with "as root" as_user 1000 foreread load /tmp/public
