@@ -103,3 +103,17 @@ for top, _, names in os.walk(sys.argv[1]):
 	counts files_fetched -eq 5
 	counts sweeps -eq 0
 }
+
+# bats test_tags=kasan
+@test "unloading in the middle of a sweep is safe" {
+	plant
+	touch /mnt/go
+	bash -ec 'while [[ -e /mnt/go ]]; do files evict "$@"; files read "$@"; done' - $WIDE/*/* 3>&- &
+	for _ in 1 2 3; do
+		eventually counts sweeps -gt 0 || rm -f /mnt/go
+		rmmod foreread
+		load_module siblings=1
+	done
+	rm /mnt/go
+	wait $!
+}
