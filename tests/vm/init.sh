@@ -21,11 +21,8 @@ echo 0 >/proc/sys/kernel/randomize_va_space
 cp /foreread/build/guest/bin/* /usr/local/bin
 stty -F /dev/ttyS1 -onlcr
 
-# A scan takes half a minute, and those at the end find all.
-kmemleak=/sys/kernel/debug/kmemleak
-[[ ! -e $kmemleak ]] || echo scan=off >$kmemleak
-
 leaks() {
+	local kmemleak=/sys/kernel/debug/kmemleak
 	[[ -e $kmemleak ]] || return 0
 	# An object is reported once it is five seconds old and was seen twice.
 	echo scan >$kmemleak
