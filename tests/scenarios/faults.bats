@@ -30,6 +30,8 @@ wakeups() {
 	local tracing=/mnt/tracing
 	mkdir -p $tracing
 	mountpoint -q $tracing || mount -t tracefs tracing $tracing
+	# Or the scheduler's code is rewritten, and QEMU can go on running the int3 that this takes.
+	echo 0 >$tracing/options/record-cmd
 	: >$tracing/trace
 	echo workqueue_execute_start timer_expire_entry >$tracing/set_event
 	"$@"

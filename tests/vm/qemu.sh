@@ -3,7 +3,8 @@
 # qemu.sh [ARGUMENT...]: run Debian 13's qemu-system-x86_64, unpacked in the cache.
 #
 # Before 8.1, one emulated CPU can go on running code that another has rewritten.
-# If that is the int3 with which the kernel arms a probe, the guest dies.
+# If that is the int3 with which the kernel arms a probe, the guest dies or hangs.
+# Later versions do so rarely, where the code is very hot: tests must not patch the scheduler.
 # shellcheck source=tests/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
