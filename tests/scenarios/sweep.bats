@@ -110,7 +110,7 @@ for top, _, names in os.walk(sys.argv[1]):
 	touch /mnt/go
 	bash -ec 'while [[ -e /mnt/go ]]; do files evict "$@"; files read "$@"; done' - $WIDE/*/* 3>&- &
 	for _ in 1 2 3; do
-		eventually counts sweeps -gt 0 || rm -f /mnt/go
+		{ eventually counts sweeps -gt 0 && eventually counts files_fetched -gt 0; } || rm -f /mnt/go
 		rmmod foreread
 		load_module siblings=1
 	done
