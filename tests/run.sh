@@ -73,7 +73,7 @@ stage_stress() {
 count() { cat "${@:2}" | grep -cE "$1" || true; }
 
 run_stages() {
-	local stage log start status
+	local stage log start status last
 	for stage; do
 		log=$LOGS/$stage.log start=$SECONDS
 		# In the background, because "set -e" has no force inside a condition.
@@ -81,7 +81,8 @@ run_stages() {
 		status=0
 		wait $! || status=$?
 		if ! grep -q '^not ok' "$log" && { ((status)) || ! grep -q '^ok' "$log"; }; then
-			echo "not ok - $stage broke off" >>"$log"
+			last=$(tail -n 1 "$log")
+			echo "not ok - broke off: $last" >>"$log"
 		fi
 		! grep -q '^not ok' "$log" || grep -v '^ok' "$log" | tail -n 150
 		echo "$stage: $(count '^ok' "$log") ok, $(count '^not ok' "$log") not ok," \
@@ -104,6 +105,8 @@ else
 	wait
 fi
 
+# Again at the end, which is all that a short view of the output shows.
+grep -H -A 6 '^not ok' $LOGS/*.log | grep -v '\.log-ok' || true
 skipped=$(count '^ok.*# (skip|SKIP)' $LOGS/*.log)
 failed=$(count '^not ok' $LOGS/*.log)
 ((!skipped)) || echo "$skipped skipped, where a kernel cannot show them or another does"

@@ -12,7 +12,7 @@ MIB=$((1 << 20))
 export BATS_TEST_RETRIES=2
 
 setup_file() {
-	DISK=$(slow_disk streams 64 20000 0)
+	DISK=$(slow_disk streams 64 20000)
 	export DISK
 	mkdir -p $MNT /tmp/streams
 	head -c 12M /dev/urandom >/tmp/streams/large

@@ -32,12 +32,16 @@ drop_caches() {
 #
 # The disk lives in the guest's memory and in the guest's clock, so that it
 # is as slow in virtual time as in real time.
+#
+# With several CPUs it has no limit on bandwidth: two of them can start null_blk's
+# timer for that at once, and the kernel then warns in hrtimer_forward().
 slow_disk() {
-	local disk=/sys/kernel/config/nullb/$1 setting
+	local disk=/sys/kernel/config/nullb/$1 mbps=${4:-250} setting
+	(($(nproc --all) == 1)) || mbps=0
 	[[ -d /sys/module/null_blk ]] || modprobe null_blk nr_devices=0
 	mountpoint -q /sys/kernel/config || mount -t configfs config /sys/kernel/config
 	mkdir "$disk"
-	for setting in size="$2" completion_nsec=$(($3 * 1000)) mbps="${4:-250}" \
+	for setting in size="$2" completion_nsec=$(($3 * 1000)) mbps="$mbps" \
 		memory_backed=1 blocksize=4096 irqmode=2 hw_queue_depth=64 power=1; do
 		echo "${setting#*=}" >"$disk/${setting%=*}"
 	done

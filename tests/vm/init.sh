@@ -45,8 +45,9 @@ bash /out/command </dev/null > >(cat >/dev/ttyS1) 2>&1 || verdict="the command f
 if [[ -d /sys/module/foreread ]]; then
 	rmmod foreread || verdict="the module would not unload"
 fi
-if complaints | grep '' >/dev/ttyS1; then
-	verdict="the kernel complained"
+if complaints | grep '' >/tmp/complaints; then
+	cat /tmp/complaints >/dev/ttyS1
+	verdict="the kernel complained: $(head -n 1 /tmp/complaints)"
 fi
 echo "$verdict" >/out/verdict
 stty -F /dev/ttyS1 drain
