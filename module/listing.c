@@ -10,9 +10,16 @@
 #include "store.h"
 #include "walk.h"
 
-struct listing {
+/* Entries are packed: an allocation for each would cost half as much as reading them. */
+struct fr_chunk {
+	struct fr_chunk *older;
+	size_t used;
+	char bytes[SZ_2K - 2 * sizeof(long)];
+};
+
+struct reading {
 	struct dir_context context;
-	struct list_head *entries;	/* NULL to keep none */
+	struct fr_listing *listing;	/* NULL to keep no entries */
 	u32 bytes;
 	u32 seen;
 	int error;
@@ -20,41 +27,65 @@ struct listing {
 
 static bool is_plain(struct fr_name name)
 {
-	return !fr_name_is_dots(name) && !memchr(name.text, '/', name.length) &&
-	       !memchr(name.text, '\0', name.length);
+	for (u32 i = 0; i < name.length; i++)
+		if (name.text[i] == '/' || !name.text[i])
+			return false;
+	return name.length <= NAME_MAX && !fr_name_is_dots(name);
 }
 
-static bool collect(struct dir_context *context, const char *name, int length, loff_t offset,
+static struct fr_dirent *add_entry(struct fr_listing *listing, struct fr_name name)
+{
+	struct fr_chunk *chunk = listing->newest;
+	struct fr_dirent *entry;
+	const size_t size = ALIGN(struct_size(entry, text, name.length + 1), __alignof__(*entry));
+
+	if (!chunk || chunk->used + size > sizeof(chunk->bytes)) {
+		chunk = kmalloc(sizeof(*chunk), FR_GFP);
+		if (!chunk)
+			return NULL;
+		chunk->older = listing->newest;
+		chunk->used = 0;
+		listing->newest = chunk;
+	}
+	entry = (void *)chunk->bytes + chunk->used;
+	chunk->used += size;
+	entry->name = (struct fr_name){ entry->text, name.length };
+	memcpy(entry->text, name.text, name.length);
+	entry->text[name.length] = '\0';
+	list_add_tail(&entry->link, &listing->entries);
+	return entry;
+}
+
+static bool collect(struct dir_context *context, const char *text, int length, loff_t offset,
 		    u64 ino, unsigned int type)
 {
-	struct listing *listing = container_of(context, struct listing, context);
+	struct reading *reading = container_of(context, struct reading, context);
+	const struct fr_name name = { text, length };
 	struct fr_dirent *entry;
 
-	listing->bytes += length;
-	if (++listing->seen > FR_SIBLING_MAX_ENTRIES + 2 || listing->bytes > FR_LISTING_BYTES) {
-		listing->error = -EFBIG;
+	reading->bytes += length;
+	if (++reading->seen > FR_SIBLING_MAX_ENTRIES + 2 || reading->bytes > FR_LISTING_BYTES) {
+		reading->error = -EFBIG;
 		return false;
 	}
-	if (!listing->entries || (type != DT_REG && type != DT_DIR && type != DT_UNKNOWN) ||
-	    !is_plain((struct fr_name){ name, length }))
+	if (!reading->listing || (type != DT_REG && type != DT_DIR && type != DT_UNKNOWN) ||
+	    !is_plain(name))
 		return true;
 
-	entry = kmalloc(struct_size(entry, name, length + 1), FR_GFP);
+	entry = add_entry(reading->listing, name);
 	if (!entry) {
-		listing->error = -ENOMEM;
+		reading->error = -ENOMEM;
 		return false;
 	}
 	entry->ino = ino;
 	entry->is_dir = type == DT_DIR;
-	memcpy(entry->name, name, length);
-	entry->name[length] = '\0';
-	list_add_tail(&entry->link, listing->entries);
+	reading->listing->files += !entry->is_dir;
 	return true;
 }
 
-int fr_listing_read(struct fr_job *job, const struct path *dir, struct list_head *entries)
+int fr_listing_read(struct fr_job *job, const struct path *dir, struct fr_listing *listing)
 {
-	struct listing listing = { .context.actor = collect, .entries = entries };
+	struct reading reading = { .context.actor = collect, .listing = listing };
 	struct file *file;
 	u32 before;
 	int error;
@@ -66,46 +97,54 @@ int fr_listing_read(struct fr_job *job, const struct path *dir, struct list_head
 	if (IS_ERR(file))
 		return PTR_ERR(file);
 	do {
-		before = listing.seen;
+		before = reading.seen;
 		error = fr_queue_may_wait(job, dir->dentry->d_sb) ?:
-			iterate_dir(file, &listing.context) ?: listing.error;
-	} while (!error && listing.seen != before);
+			iterate_dir(file, &reading.context) ?: reading.error;
+	} while (!error && reading.seen != before);
 	fr_close(file);
 	return error;
 }
 
-void fr_listing_free(struct list_head *entries)
+void fr_listing_free(struct fr_listing *listing)
 {
-	struct fr_dirent *entry, *next;
+	while (listing->newest) {
+		struct fr_chunk *chunk = listing->newest;
 
-	list_for_each_entry_safe(entry, next, entries, link)
-		kfree(entry);
+		listing->newest = chunk->older;
+		kfree(chunk);
+	}
+}
+
+struct fr_name fr_dirent_path(const struct fr_dirent *entry, char *path, u32 length, u32 size)
+{
+	if (length + 1 + entry->name.length >= size)
+		return (struct fr_name){ path, 0 };
+	path[length] = '/';
+	memcpy(path + length + 1, entry->text, entry->name.length + 1);
+	return (struct fr_name){ path, length + 1 + entry->name.length };
 }
 
 int fr_listing_each(struct fr_job *job, const struct path *dir, fr_entry_fn *fn, void *data)
 {
-	const u32 prefix = fr_path_dir(job->name).length + 1;
+	const u32 length = fr_path_dir(job->name).length;
 	char *path = kmalloc(PATH_MAX, FR_GFP);
+	struct fr_listing listing = FR_LISTING_INIT(listing);
 	const struct fr_dirent *entry;
-	LIST_HEAD(entries);
-	u32 files = 0;
 	int error;
 
-	error = path ? fr_listing_read(job, dir, &entries) : -ENOMEM;
+	error = path ? fr_listing_read(job, dir, &listing) : -ENOMEM;
 	if (error)
 		goto out;
-	list_for_each_entry(entry, &entries, link)
-		files += !entry->is_dir;
-	memcpy(path, job->name.text, prefix);
-	list_for_each_entry(entry, &entries, link) {
-		const ssize_t length = strscpy(path + prefix, entry->name, PATH_MAX - prefix);
+	memcpy(path, job->name.text, length);
+	list_for_each_entry(entry, &listing.entries, link) {
+		const struct fr_listed file = { fr_dirent_path(entry, path, length, PATH_MAX),
+						entry->name, listing.files };
 
-		if (!entry->is_dir && length > 0 &&
-		    !fn(job, (struct fr_name){ path, prefix + length }, files, data))
+		if (!entry->is_dir && file.path.length && !fn(job, &file, data))
 			break;
 	}
 out:
-	fr_listing_free(&entries);
+	fr_listing_free(&listing);
 	kfree(path);
 	return error;
 }
@@ -119,38 +158,28 @@ static int warm(struct fr_job *job, const struct path *dir)
 	return error;
 }
 
-struct scoring {
-	const struct fr_model *model;
-	struct fr_scan scan;
-};
-
-static bool score(struct fr_job *job, struct fr_name path, u32 entries, void *data)
+static bool score(struct fr_job *job, const struct fr_listed *file, void *data)
 {
-	struct scoring *scoring = data;
+	struct fr_scorer *scorer = data;
 
-	scoring->scan.entries = entries;
-	if (fr_name_equal(path, job->name) ||
-	    !fr_sibling_is_due(scoring->model, &scoring->scan, fr_path_base(path), job->threshold))
+	scorer->scan.entries = file->files;
+	if (!fr_scorer_picks(scorer, file->base, job->threshold) ||
+	    fr_name_equal(file->path, job->name))
 		return true;
-	return fr_fetch_head(job, path, FR_SIBLING_BLOCKS, entries);
+	return fr_fetch_head(job, file->path, FR_SIBLING_BLOCKS, file->files);
 }
 
 static int scan(struct fr_job *job, const struct path *dir)
 {
 	struct fr_loaded *loaded = fr_store_get();
-	struct scoring scoring;
+	struct fr_scorer scorer;
 	int error;
 
 	if (!loaded)
 		return -ECANCELED;
-	scoring = (struct scoring){
-		.model = &loaded->model,
-		.scan.trigger = job->name,
-		.scan.touches = job->number,
-		.scan.known = fr_model_has_dir(&loaded->model, fr_path_dir(job->name)),
-		.scan.before = job->before,
-	};
-	error = fr_listing_each(job, dir, score, &scoring);
+	fr_scorer_init(&scorer, &loaded->model,
+		       &(struct fr_scan){ job->name, job->number, .before = job->before });
+	error = fr_listing_each(job, dir, score, &scorer);
 	if (!error)
 		fr_count(dirs_scanned);
 	fr_store_put(loaded);

@@ -13,17 +13,39 @@ extern const struct fr_job_ops fr_listing_scan;
 /* A regular file, a directory, or an entry whose type the file system does not tell. */
 struct fr_dirent {
 	struct list_head link;
+	struct fr_name name;
 	u64 ino;
 	bool is_dir;
-	char name[];
+	char text[];	/* of @name, NUL-terminated */
 };
 
-/* Adds those of @dir to @entries, unless that is NULL.  Free them after an error too. */
-int fr_listing_read(struct fr_job *job, const struct path *dir, struct list_head *entries);
-void fr_listing_free(struct list_head *entries);
+struct fr_listing {
+	struct list_head entries;
+	u32 files;	/* how many of them are not directories */
+	struct fr_chunk *newest;
+};
 
-/* Returns false to stop.  @path is the entry's whole name, good during the call. */
-typedef bool fr_entry_fn(struct fr_job *job, struct fr_name path, u32 entries, void *data);
+#define FR_LISTING_INIT(name) { .entries = LIST_HEAD_INIT((name).entries) }
+
+/* Adds the entries of @dir to @listing, unless that is NULL.  Free it after an error too. */
+int fr_listing_read(struct fr_job *job, const struct path *dir, struct fr_listing *listing);
+void fr_listing_free(struct fr_listing *listing);
+
+/*
+ * Appends @entry to its directory's name, the first @length of the @size bytes
+ * at @path.  The result is NUL-terminated, or empty if it would not fit.
+ */
+struct fr_name fr_dirent_path(const struct fr_dirent *entry, char *path, u32 length, u32 size);
+
+/* One of a directory's @files.  The names are good during the call. */
+struct fr_listed {
+	struct fr_name path;
+	struct fr_name base;
+	u32 files;
+};
+
+/* Returns false to stop. */
+typedef bool fr_entry_fn(struct fr_job *job, const struct fr_listed *file, void *data);
 
 /* For a job that visits its parent: calls @fn on each regular file in @dir. */
 int fr_listing_each(struct fr_job *job, const struct path *dir, fr_entry_fn *fn, void *data);

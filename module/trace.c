@@ -163,11 +163,11 @@ static void release(struct kref *refs)
 	kvfree(recording);
 }
 
-static bool emit_entry(struct fr_job *job, struct fr_name path, u32 entries, void *data)
+static bool emit_entry(struct fr_job *job, const struct fr_listed *file, void *data)
 {
 	struct fr_record record = { .type = FR_RECORD_ENTRY };
 
-	append(job->data, &record, path);
+	append(job->data, &record, file->path);
 	return true;
 }
 

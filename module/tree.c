@@ -5,7 +5,6 @@
  */
 #include <linux/list_sort.h>
 
-#include "listing.h"
 #include "queue.h"
 #include "tree.h"
 #include "walk.h"
@@ -17,38 +16,34 @@ static const struct fr_dirent *dirent_of(const struct list_head *link)
 	return list_entry(link, struct fr_dirent, link);
 }
 
+static struct fr_name path_of(struct fr_tree *tree, const struct fr_level *level,
+			      const struct list_head *link)
+{
+	return fr_dirent_path(dirent_of(link), tree->path, level->length, sizeof(tree->path));
+}
+
 static int compare(void *data, const struct list_head *left, const struct list_head *right)
 {
 	const struct fr_dirent *a = dirent_of(left), *b = dirent_of(right);
 	const struct fr_tree *tree = data;
 
 	if (tree->order == FR_ORDER_NAME)
-		return strcmp(a->name, b->name);
+		return strcmp(a->text, b->text);
 	return tree->order == FR_ORDER_INODE ? a->ino > b->ino : a->is_dir > b->is_dir;
 }
 
-static int read_dir(struct fr_tree *tree, u32 length, struct list_head *entries)
+static int read_dir(struct fr_tree *tree, u32 length, struct fr_listing *listing)
 {
 	struct path dir;
 	int error = fr_walk(tree->job, (struct fr_name){ tree->path, length }, &dir);
 
 	if (error)
 		return error;
-	error = dir.mnt == tree->job->within ? fr_listing_read(tree->job, &dir, entries) : -EXDEV;
+	error = dir.mnt == tree->job->within ? fr_listing_read(tree->job, &dir, listing) : -EXDEV;
 	path_put(&dir);
 	if (!error && tree->order != FR_ORDER_LISTED)
-		list_sort(tree, entries, compare);
+		list_sort(tree, &listing->entries, compare);
 	return error;
-}
-
-/* The whole name of @entry in the directory of that @length, or an empty one if it is too long. */
-static struct fr_name name_entry(char path[FR_TRAIL_NAME], u32 length,
-				 const struct fr_dirent *entry)
-{
-	const ssize_t base = strscpy(path + length + 1, entry->name, FR_TRAIL_NAME - length - 1);
-
-	path[length] = '/';
-	return (struct fr_name){ path, base < 0 ? 0 : length + 1 + base };
 }
 
 static void submit(const struct fr_job *parent, const struct fr_job_ops *ops, struct fr_name path)
@@ -60,19 +55,20 @@ static void submit(const struct fr_job *parent, const struct fr_job_ops *ops, st
 /* Reads a directory, and has its first few subdirectories read. */
 static int look_below(struct fr_job *job, const struct path *dir)
 {
+	struct fr_listing listing = FR_LISTING_INIT(listing);
 	const struct fr_dirent *entry;
 	char path[FR_TRAIL_NAME];
-	LIST_HEAD(entries);
 	u32 left = SCOUTS / 2;
-	int error = fr_listing_read(job, dir, &entries);
+	int error = fr_listing_read(job, dir, &listing);
 
 	memcpy(path, job->name.text, job->name.length);
-	list_for_each_entry(entry, &entries, link)
+	list_for_each_entry(entry, &listing.entries, link)
 		if (entry->is_dir && left) {
 			left--;
-			submit(job, &fr_listing_warm, name_entry(path, job->name.length, entry));
+			submit(job, &fr_listing_warm,
+			       fr_dirent_path(entry, path, job->name.length, sizeof(path)));
 		}
-	fr_listing_free(&entries);
+	fr_listing_free(&listing);
 	return error;
 }
 
@@ -81,22 +77,24 @@ static const struct fr_job_ops scout_ops = { .visit = look_below };
 /* Directories are read one after another, so each would otherwise cost a trip to storage. */
 static void scout(struct fr_tree *tree, struct fr_level *level)
 {
-	while (level->scouts < SCOUTS && !list_is_last(level->scouted, &level->entries)) {
+	while (level->scouts < SCOUTS && !list_is_last(level->scouted, &level->listing.entries)) {
 		level->scouted = level->scouted->next;
 		if (!dirent_of(level->scouted)->is_dir)
 			continue;
 		level->scouts++;
-		submit(tree->job, &scout_ops,
-		       name_entry(tree->path, level->length, dirent_of(level->scouted)));
+		submit(tree->job, &scout_ops, path_of(tree, level, level->scouted));
 	}
 }
 
+/* An empty @name stands for the place before the first entry. */
 static struct list_head *find(struct list_head *entries, struct fr_name name)
 {
 	struct list_head *link;
 
+	if (!name.length)
+		return entries;
 	list_for_each(link, entries)
-		if (fr_name_equal(fr_name_of(dirent_of(link)->name), name))
+		if (fr_name_equal(dirent_of(link)->name, name))
 			return link;
 	return NULL;
 }
@@ -109,11 +107,11 @@ static bool enter(struct fr_tree *tree, u32 length, struct fr_name after)
 	if (tree->depth == FR_TREE_MAX_DEPTH)
 		return false;
 	tree->dirs++;
-	*level = (struct fr_level){ .entries = LIST_HEAD_INIT(level->entries), .length = length };
-	if (!read_dir(tree, length, &level->entries))
-		level->at = after.length ? find(&level->entries, after) : &level->entries;
+	*level = (struct fr_level){ .listing = FR_LISTING_INIT(level->listing), .length = length };
+	if (!read_dir(tree, length, &level->listing))
+		level->at = find(&level->listing.entries, after);
 	if (!level->at) {
-		fr_listing_free(&level->entries);
+		fr_listing_free(&level->listing);
 		return false;
 	}
 	level->scouted = level->at;
@@ -123,7 +121,7 @@ static bool enter(struct fr_tree *tree, u32 length, struct fr_name after)
 
 static void leave(struct fr_tree *tree)
 {
-	fr_listing_free(&tree->levels[--tree->depth].entries);
+	fr_listing_free(&tree->levels[--tree->depth].listing);
 }
 
 /* Returns false to stop. */
@@ -134,7 +132,7 @@ static bool step(struct fr_tree *tree)
 	enum fr_tree_step next;
 	struct fr_name path;
 
-	if (list_is_last(level->at, &level->entries)) {
+	if (list_is_last(level->at, &level->listing.entries)) {
 		leave(tree);
 		return true;
 	}
@@ -144,7 +142,7 @@ static bool step(struct fr_tree *tree)
 	entry = dirent_of(level->at);
 	level->scouts -= tree->scout && entry->is_dir;
 
-	path = name_entry(tree->path, level->length, entry);
+	path = path_of(tree, level, level->at);
 	next = path.length ? tree->visit(tree, path, entry->is_dir) : FR_TREE_NEXT;
 	if (next == FR_TREE_ENTER)
 		enter(tree, path.length, fr_name_of(""));

@@ -5,7 +5,7 @@
 
 #include "bounds.h"
 #include "core/trail.h"
-#include "job.h"
+#include "listing.h"
 
 enum fr_order {
 	FR_ORDER_LISTED,	/* grep -r, find, tar */
@@ -19,14 +19,14 @@ enum fr_tree_step { FR_TREE_NEXT, FR_TREE_ENTER, FR_TREE_STOP };
 
 /**
  * struct fr_level - a directory on the way
- * @entries: its listing
+ * @listing: its entries
  * @at: the entry that was visited last
  * @scouted: the entry up to which directories are being read ahead
  * @scouts: how many of those lie after @at
  * @length: of its name
  */
 struct fr_level {
-	struct list_head entries;
+	struct fr_listing listing;
 	struct list_head *at;
 	struct list_head *scouted;
 	u32 scouts;

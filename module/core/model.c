@@ -220,10 +220,8 @@ u32 fr_model_search(const struct fr_model *model, struct fr_name path)
 	return low;
 }
 
-u32 fr_model_find(const struct fr_model *model, struct fr_name path)
+u32 fr_model_match(const struct fr_model *model, u32 place, struct fr_name path)
 {
-	u32 place = fr_model_search(model, path);
-
 	if (place < model->nr_files &&
 	    fr_name_equal(fr_model_name(model, model->order[place]), path))
 		return model->order[place];

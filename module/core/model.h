@@ -43,7 +43,13 @@ static inline struct fr_name fr_model_name(const struct fr_model *model, u32 fil
 
 /* The place in @model->order where @path is, or would be. */
 u32 fr_model_search(const struct fr_model *model, struct fr_name path);
-u32 fr_model_find(const struct fr_model *model, struct fr_name path);
+/* The file at that @place if it is @path, or FR_NO_FILE. */
+u32 fr_model_match(const struct fr_model *model, u32 place, struct fr_name path);
+
+static inline u32 fr_model_find(const struct fr_model *model, struct fr_name path)
+{
+	return fr_model_match(model, fr_model_search(model, path), path);
+}
 
 static inline u32 fr_dir_hash(struct fr_name dir)
 {

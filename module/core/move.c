@@ -2,9 +2,10 @@
 /*
  * An unknown name that ends like a recorded one suggests a move.  Many
  * projects have a src/main.c, so a move is believed only once a second file
- * suggests the same one.
+ * suggests the same one, and not in a directory where most files suggest none.
  */
 #include "move.h"
+#include "sibling.h"
 
 /* A tail that more files than this share, such as "/Makefile", suggests nothing. */
 #define MAX_NAMESAKES 4
@@ -76,12 +77,14 @@ static bool vote(struct fr_move *move, const struct fr_model *model, struct fr_n
 		 struct fr_name path, u32 file, u32 tail)
 {
 	struct fr_name from = fr_model_name(model, file), to = path;
+	const u32 *strangers = fr_notes_find(notes, fr_scan_key(path));
+	const u32 against = strangers ? *strangers : 1;
 	u64 hash;
 
 	from.length -= tail;
 	to.length -= tail;
 	hash = fr_name_hash(to, fr_name_hash(from, 0)) | 1;
-	if (to.length > FR_MOVE_MAX_PREFIX || fr_notes_count(notes, hash) < 2)
+	if (to.length > FR_MOVE_MAX_PREFIX || fr_notes_count(notes, hash) <= against)
 		return false;
 
 	*move = (struct fr_move){ .hash = hash, .anchor = file, .from = from.length,
@@ -99,9 +102,9 @@ static u32 tail_at(const struct fr_model *model, u32 place, struct fr_name path)
 }
 
 static u32 discover(struct fr_move *move, const struct fr_model *model, struct fr_notes *notes,
-		    struct fr_name path)
+		    struct fr_name path, u32 first)
 {
-	u32 first = fr_model_search(model, path), end = first;
+	u32 end = first;
 	u32 tail = max(tail_at(model, first - 1, path), tail_at(model, first, path));
 
 	if (!tail)
@@ -122,7 +125,8 @@ static u32 discover(struct fr_move *move, const struct fr_model *model, struct f
 u32 fr_move_identify(struct fr_move *move, const struct fr_model *model, struct fr_notes *notes,
 		     struct fr_name path, char buffer[FR_NAME_MAX])
 {
-	u32 file = fr_model_find(model, path);
+	const u32 place = fr_model_search(model, path);
+	u32 file = fr_model_match(model, place, path);
 
 	if (file != FR_NO_FILE) {
 		if (fr_move_covers(move, model, path))
@@ -130,5 +134,5 @@ u32 fr_move_identify(struct fr_move *move, const struct fr_model *model, struct 
 		return file;
 	}
 	file = follow(move, model, path, buffer);
-	return file != FR_NO_FILE ? file : discover(move, model, notes, path);
+	return file != FR_NO_FILE ? file : discover(move, model, notes, path, place);
 }

@@ -197,7 +197,6 @@ static void note_file(struct fr_predictor *predictor, u32 file)
 	fr_notes_set(&predictor->notes, key, touch->now);
 }
 
-/* A miss is worth another look at the directory, once the evidence has doubled. */
 static void offer_siblings(struct fr_predictor *predictor)
 {
 	struct fr_guess guess = { .kind = FR_GUESS_SIBLINGS, .path = predictor->touch->path };
@@ -207,7 +206,7 @@ static void offer_siblings(struct fr_predictor *predictor)
 	guess.touches = fr_notes_count(&predictor->notes, key);
 	last = fr_notes_find(&predictor->notes, key + SCANNED_TOUCHES);
 	when = fr_notes_find(&predictor->notes, key + SCANNED_WHEN);
-	if (!predictor->touch->missed || (last && ilog2(guess.touches) <= ilog2(*last | 1)))
+	if (!predictor->touch->missed || !fr_scan_is_due(guess.touches, last ? *last : 0))
 		return;
 	guess.before = last && when && now - *when <= RECENT_MS ? *last : 0;
 	if (!predictor->fn(&guess, predictor->data))

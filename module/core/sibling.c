@@ -2,8 +2,14 @@
 #include "sibling.h"
 
 #define HALF	(1 << (FR_LOGIT_BITS - 1))
-/* A sibling costs little, and one that is passed over has no predecessor to try again. */
-#define BONUS	(3 * HALF)
+
+/* How many features depend on an entry's extension alone, and on more of its name. */
+enum { OF_NAME = 2, OF_KIND = FR_SIBLING_FEATURES - OF_NAME };
+
+static u16 weight_of(u64 feature)
+{
+	return (feature >> 32) % FR_SIBLING_WEIGHTS;
+}
 
 u64 fr_scan_key(struct fr_name path)
 {
@@ -33,56 +39,90 @@ static s32 prior(const struct fr_scan *scan, bool same_kind, s32 level, s32 spar
 	return HALF * (halves - (scan->known ? 6 : 0) - (same_kind ? 0 : 6));
 }
 
-static bool share_stem(struct fr_name entry, struct fr_name path)
+/* The features that all entries of one @kind share.  Returns the prior. */
+static s32 kind_features(const struct fr_scan *scan, struct fr_name kind, u16 weights[OF_KIND])
 {
-	return fr_name_equal(fr_path_stem(entry), fr_path_stem(fr_path_base(path)));
+	const struct fr_name dir = fr_path_dir(scan->trigger);
+	const struct fr_name trigger_kind = fr_path_extension(fr_path_base(scan->trigger));
+	const s32 level = ilog2(scan->touches | 1), sparseness = ilog2(scan->entries | 1) - level;
+	const bool same_kind = fr_name_equal(kind, trigger_kind);
+	const u64 setting = same_kind * 2 + scan->known, kind_hash = fr_name_hash(kind, 0);
+
+	weights[0] = weight_of(fr_mix(fr_mix(1, setting), min(level, 5)));
+	weights[1] = weight_of(fr_mix(fr_mix(2, setting), max(sparseness, 0)));
+	weights[2] = weight_of(fr_mix(fr_mix(3, setting), kind_hash));
+	weights[3] = weight_of(fr_name_hash(trigger_kind, kind_hash));
+	weights[4] = weight_of(fr_name_hash(fr_path_base(dir), kind_hash + 6));
+	weights[5] = weight_of(fr_name_hash(top_of(dir), kind_hash + 7));
+	return prior(scan, same_kind, level, sparseness);
+}
+
+static void name_features(struct fr_name entry, bool same_stem, u16 weights[OF_NAME])
+{
+	weights[0] = weight_of(fr_name_hash(entry, 4));
+	weights[1] = weight_of(fr_mix(5, same_stem));
+}
+
+static struct fr_name trigger_stem(const struct fr_scan *scan)
+{
+	return fr_path_stem(fr_path_base(scan->trigger));
 }
 
 s32 fr_sibling_features(const struct fr_scan *scan, struct fr_name entry,
 			u16 weights[FR_SIBLING_FEATURES])
 {
-	const struct fr_name dir = fr_path_dir(scan->trigger), base = fr_path_base(scan->trigger);
-	const struct fr_name kind = fr_path_extension(entry), trigger_kind = fr_path_extension(base);
-	const s32 level = ilog2(scan->touches | 1), sparseness = ilog2(scan->entries | 1) - level;
-	const bool same_kind = fr_name_equal(kind, trigger_kind);
-	const u64 setting = same_kind * 2 + scan->known, kind_hash = fr_name_hash(kind, 0);
-	const u64 features[FR_SIBLING_FEATURES] = {
-		fr_mix(fr_mix(1, setting), min(level, 5)),
-		fr_mix(fr_mix(2, setting), max(sparseness, 0)),
-		fr_mix(fr_mix(3, setting), kind_hash),
-		fr_name_hash(trigger_kind, kind_hash),
-		fr_name_hash(entry, 4),
-		fr_mix(5, share_stem(entry, scan->trigger)),
-		fr_name_hash(fr_path_base(dir), kind_hash + 6),
-		fr_name_hash(top_of(dir), kind_hash + 7),
-	};
-
-	for (u32 i = 0; i < FR_SIBLING_FEATURES; i++)
-		weights[i] = (features[i] >> 32) % FR_SIBLING_WEIGHTS;
-	return prior(scan, same_kind, level, sparseness);
+	name_features(entry, fr_name_equal(fr_path_stem(entry), trigger_stem(scan)),
+		      weights + OF_KIND);
+	return kind_features(scan, fr_path_extension(entry), weights);
 }
 
-s32 fr_sibling_logit(const struct fr_model *model, const struct fr_scan *scan,
-		     struct fr_name entry)
+static s32 weigh(const struct fr_scorer *scorer, const u16 *weights, u32 count)
 {
-	u16 weights[FR_SIBLING_FEATURES];
-	s32 logit = fr_sibling_features(scan, entry, weights);
+	s32 sum = 0;
 
-	for (u32 i = 0; i < FR_SIBLING_FEATURES; i++)
-		logit += model->network->sibling[weights[i]];
-	return logit + BONUS;
+	for (u32 i = 0; i < count; i++)
+		sum += scorer->model->network->sibling[weights[i]];
+	return sum;
 }
 
-bool fr_sibling_is_due(const struct fr_model *model, const struct fr_scan *scan,
-		       struct fr_name entry, s32 threshold)
+static s32 kind_logit(const struct fr_scorer *scorer, struct fr_name kind, u32 touches)
 {
-	struct fr_scan last = *scan;
+	struct fr_scan scan = scorer->scan;
+	u16 weights[OF_KIND];
+	s32 logit;
 
-	if (fr_sibling_logit(model, scan, entry) < threshold)
-		return false;
+	scan.touches = touches;
+	logit = kind_features(&scan, kind, weights);
+	return logit + weigh(scorer, weights, OF_KIND) + FR_SIBLING_BONUS;
+}
+
+static const struct fr_kind *score_kind(struct fr_scorer *scorer, struct fr_name name)
+{
+	const u64 hash = fr_name_hash(name, 0);
+	struct fr_kind *kind = &scorer->kinds[hash % FR_SCORER_KINDS];
+
+	if (kind->hash != hash)
+		*kind = (struct fr_kind){ hash, kind_logit(scorer, name, scorer->scan.touches),
+					  kind_logit(scorer, name, scorer->scan.before) };
+	return kind;
+}
+
+void fr_scorer_init(struct fr_scorer *scorer, const struct fr_model *model,
+		    const struct fr_scan *scan)
+{
+	*scorer = (struct fr_scorer){ .model = model, .scan = *scan, .stem = trigger_stem(scan) };
+	scorer->scan.known = fr_model_has_dir(model, fr_path_dir(scan->trigger));
+}
+
+bool fr_scorer_picks(struct fr_scorer *scorer, struct fr_name entry, s32 threshold)
+{
+	const bool same_stem = fr_name_equal(fr_path_stem(entry), scorer->stem);
+	const struct fr_kind *kind = score_kind(scorer, fr_path_extension(entry));
+	u16 weights[OF_NAME];
+
+	name_features(entry, same_stem, weights);
+	threshold -= weigh(scorer, weights, OF_NAME);
 	/* The last scan had another trigger, whose stem did not speak for this one. */
-	if (!scan->before || share_stem(entry, scan->trigger))
-		return true;
-	last.touches = scan->before;
-	return fr_sibling_logit(model, &last, entry) < threshold;
+	return kind->logit >= threshold &&
+	       (!scorer->scan.before || same_stem || kind->before < threshold);
 }

@@ -12,7 +12,10 @@
 #define FR_SIBLING_MAX_ENTRIES	2048
 /* Nothing says which part of a sibling matters, so only its start is read. */
 #define FR_SIBLING_BLOCKS	64
+/* A sibling costs little, and one that is passed over has no predecessor to try again. */
+#define FR_SIBLING_BONUS	(3 << (FR_LOGIT_BITS - 1))
 #define FR_SIBLING_FEATURES	8
+#define FR_SCORER_KINDS		8
 
 /**
  * struct fr_scan - the occasion for scoring a directory
@@ -33,15 +36,33 @@ struct fr_scan {
 /* The key under which touches like that of @path are counted. */
 u64 fr_scan_key(struct fr_name path);
 
+/* A directory is worth another look once the evidence has doubled since the @last, if any. */
+static inline bool fr_scan_is_due(u32 touches, u32 last)
+{
+	return !last || ilog2(touches | 1) > ilog2(last);
+}
+
 /* Returns the logit that holds before any training; the weights correct it. */
 s32 fr_sibling_features(const struct fr_scan *scan, struct fr_name entry,
 			u16 weights[FR_SIBLING_FEATURES]);
 
-s32 fr_sibling_logit(const struct fr_model *model, const struct fr_scan *scan,
-		     struct fr_name entry);
+/* Scores one scan's entries.  Most of a logit depends on the extension, so that part is kept. */
+struct fr_scorer {
+	const struct fr_model *model;
+	struct fr_scan scan;
+	struct fr_name stem;
+	struct fr_kind {
+		u64 hash;
+		s32 logit;
+		s32 before;	/* at the last scan */
+	} kinds[FR_SCORER_KINDS];
+};
+
+/* The model says whether the directory is known. */
+void fr_scorer_init(struct fr_scorer *scorer, const struct fr_model *model,
+		    const struct fr_scan *scan);
 
 /* Whether to fetch @entry: it is likely, and the last scan has not seen to it. */
-bool fr_sibling_is_due(const struct fr_model *model, const struct fr_scan *scan,
-		       struct fr_name entry, s32 threshold);
+bool fr_scorer_picks(struct fr_scorer *scorer, struct fr_name entry, s32 threshold);
 
 #endif

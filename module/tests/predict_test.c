@@ -151,6 +151,16 @@ static void follows_a_moved_tree_on_the_second_sign(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, bench->last, FR_CHAIN_DIR "/lib/020.c");
 }
 
+static void namesakes_among_strangers_are_no_move(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+
+	for (u32 n = 0; n < 3; n++)
+		touch(bench, "/home/other", 500 + n, true);
+	KUNIT_EXPECT_EQ(test, touch(bench, "/home/other", 10, true), 0);
+	KUNIT_EXPECT_EQ(test, touch(bench, "/home/other", 11, true), 0);
+}
+
 static void scans_as_unknown_touches_double(struct kunit *test)
 {
 	struct bench *bench = bench_new(test);
@@ -162,17 +172,26 @@ static void scans_as_unknown_touches_double(struct kunit *test)
 	}
 }
 
+static bool picks(const struct fr_model *model, const struct fr_scan *scan, const char *entry,
+		  s32 threshold)
+{
+	struct fr_scorer scorer;
+
+	fr_scorer_init(&scorer, model, scan);
+	return fr_scorer_picks(&scorer, fr_name_of(entry), threshold);
+}
+
 static void untrained_siblings_follow_their_kind(struct kunit *test)
 {
 	const struct fr_model *model = &bench_new(test)->model;
 	struct fr_scan scan = { fr_name_of("/new/a.c"), 1, 20 };
 
-	KUNIT_EXPECT_GT(test, fr_sibling_logit(model, &scan, fr_name_of("b.c")), 0);
-	KUNIT_EXPECT_LT(test, fr_sibling_logit(model, &scan, fr_name_of("README")), 0);
+	KUNIT_EXPECT_TRUE(test, picks(model, &scan, "b.c", 0));
+	KUNIT_EXPECT_FALSE(test, picks(model, &scan, "README", 0));
 	scan.entries = 2000;
-	KUNIT_EXPECT_LT(test, fr_sibling_logit(model, &scan, fr_name_of("b.c")), 0);
+	KUNIT_EXPECT_FALSE(test, picks(model, &scan, "b.c", 0));
 	scan.touches = 16;
-	KUNIT_EXPECT_GT(test, fr_sibling_logit(model, &scan, fr_name_of("b.c")), 0);
+	KUNIT_EXPECT_TRUE(test, picks(model, &scan, "b.c", 0));
 }
 
 static void only_a_miss_brings_a_scan(struct kunit *test)
@@ -188,14 +207,38 @@ static void only_a_miss_brings_a_scan(struct kunit *test)
 static void a_rescan_adds_only_what_has_become_likely(struct kunit *test)
 {
 	const struct fr_model *model = &bench_new(test)->model;
-	const struct fr_name entry = fr_name_of("b.c");
 	struct fr_scan scan = { fr_name_of("/new/a.c"), 4, 20, .before = 2 };
-	const s32 logit = fr_sibling_logit(model, &scan, entry);
+	u16 weights[FR_SIBLING_FEATURES];
+	const s32 logit = fr_sibling_features(&scan, fr_name_of("b.c"), weights) + FR_SIBLING_BONUS;
 
-	KUNIT_EXPECT_TRUE(test, fr_sibling_is_due(model, &scan, entry, logit));
-	KUNIT_EXPECT_FALSE(test, fr_sibling_is_due(model, &scan, entry, 0));
+	KUNIT_EXPECT_TRUE(test, picks(model, &scan, "b.c", logit));
+	KUNIT_EXPECT_FALSE(test, picks(model, &scan, "b.c", 0));
 	scan.before = 0;
-	KUNIT_EXPECT_TRUE(test, fr_sibling_is_due(model, &scan, entry, 0));
+	KUNIT_EXPECT_TRUE(test, picks(model, &scan, "b.c", 0));
+}
+
+static void a_scorer_judges_each_entry_as_the_trainer_does(struct kunit *test)
+{
+	struct bench *bench = bench_new(test);
+	const struct fr_scan scan = { fr_name_of("/new/deep/3.c3"), 4, 20 };
+	s16 *trained = bench->fixture->network.sibling;
+	struct fr_scorer scorer;
+
+	for (u32 i = 0; i < FR_SIBLING_WEIGHTS; i++)
+		trained[i] = (s16)(fr_mix(i, 0) >> 56) - 128;
+	fr_scorer_init(&scorer, &bench->model, &scan);
+	/* More extensions than the scorer keeps. */
+	for (u32 n = 0; n < 200; n++) {
+		const char text[] = { '0' + n % 7, '.', 'c', '0' + n % 20 };
+		const struct fr_name entry = { text, sizeof(text) };
+		u16 weights[FR_SIBLING_FEATURES];
+		s32 logit = fr_sibling_features(&scan, entry, weights) + FR_SIBLING_BONUS;
+
+		for (u32 i = 0; i < FR_SIBLING_FEATURES; i++)
+			logit += trained[weights[i]];
+		KUNIT_EXPECT_TRUE(test, fr_scorer_picks(&scorer, entry, logit));
+		KUNIT_EXPECT_FALSE(test, fr_scorer_picks(&scorer, entry, logit + 1));
+	}
 }
 
 static struct kunit_case cases[] = {
@@ -207,10 +250,12 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_child_starts_from_its_parents_state),
 	KUNIT_CASE(the_gru_can_overrule_the_table),
 	KUNIT_CASE(follows_a_moved_tree_on_the_second_sign),
+	KUNIT_CASE(namesakes_among_strangers_are_no_move),
 	KUNIT_CASE(scans_as_unknown_touches_double),
 	KUNIT_CASE(untrained_siblings_follow_their_kind),
 	KUNIT_CASE(only_a_miss_brings_a_scan),
 	KUNIT_CASE(a_rescan_adds_only_what_has_become_likely),
+	KUNIT_CASE(a_scorer_judges_each_entry_as_the_trainer_does),
 	{}
 };
 

@@ -9,18 +9,17 @@
 static void scan_siblings(struct fr_replay *replay, const struct fr_guess *guess)
 {
 	const GArray *entries = fr_run_siblings(replay->run, replay->names, guess->path);
-	struct fr_scan scan = { guess->path, guess->touches };
+	struct fr_scorer scorer;
 
 	if (!entries || entries->len > FR_SIBLING_MAX_ENTRIES)
 		return;
-	scan.entries = entries->len;
-	scan.before = guess->before;
-	scan.known = fr_model_has_dir(replay->model, fr_path_dir(guess->path));
+	fr_scorer_init(&scorer, replay->model,
+		       &(struct fr_scan){ guess->path, guess->touches, entries->len,
+					  .before = guess->before });
 	fr_array_each(entry, entries, const struct fr_entry) {
 		struct fr_name path = fr_names_get(replay->names, entry->name);
 
-		if (fr_sibling_is_due(replay->model, &scan, fr_path_base(path),
-				      replay->outlook.threshold))
+		if (fr_scorer_picks(&scorer, fr_path_base(path), replay->outlook.threshold))
 			fr_replay_fetch(replay, path,
 					MIN(entry->blocks ?: USUAL_BLOCKS, FR_SIBLING_BLOCKS));
 	}

@@ -18,8 +18,10 @@ static bool take(const struct fr_guess *guess, void *data)
 
 	g_assert(guess->path.length < FR_NAME_MAX);
 	if (guess->kind == FR_GUESS_SIBLINGS) {
-		sum += fr_model_has_dir(model, guess->path) + fr_sibling_logit(model, &scan, guess->path);
-		return sum % 2;
+		struct fr_scorer scorer;
+
+		fr_scorer_init(&scorer, model, &scan);
+		return (sum + fr_scorer_picks(&scorer, guess->path, model->header->threshold)) % 2;
 	}
 	for (u32 i = model->files[guess->file].extents; i < model->files[guess->file + 1].extents; i++)
 		sum += model->extents[i].count;
