@@ -7,7 +7,7 @@ core-$(CONFIG_X86_64) += gru_avx2.o
 core-$(CONFIG_ARM64) += gru_neon.o
 
 module-y := actor.o debugfs.o engine.o fetch.o folios.o job.o ledger.o listing.o main.o
-module-y += memory.o params.o pipeline.o probe.o queue.o quiesce.o quota.o record.o stats.o
+module-y += memory.o nfs.o params.o pipeline.o probe.o queue.o quiesce.o quota.o record.o stats.o
 module-y += steer.o store.o stream.o sweep.o sysfs.o taps.o trace.o tree.o walk.o
 
 ifdef FR_KUNIT

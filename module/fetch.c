@@ -8,6 +8,7 @@
 #include "folios.h"
 #include "ledger.h"
 #include "memory.h"
+#include "nfs.h"
 #include "params.h"
 #include "queue.h"
 #include "stats.h"
@@ -96,12 +97,6 @@ static struct fr_job *make_undo(const struct fr_job *job, const struct inode *in
 	return undo;
 }
 
-/* No signal reaches a worker, but a dead server should not be reported as our hung task. */
-static void wait_for(struct folio *folio)
-{
-	folio_wait_locked_killable(folio);
-}
-
 /*
  * Two batches in flight keep the device busy.  More would only make every
  * other read wait, the process's own among them.
@@ -118,7 +113,7 @@ static void keep_pace(struct pace *pace, struct address_space *mapping, pgoff_t 
 	if (pace->pages < FR_BATCH_PAGES)
 		return;
 	if (pace->previous != ULONG_MAX)
-		fr_folios_visit(mapping, pace->previous, pace->previous, wait_for);
+		fr_folio_wait(mapping, pace->previous);
 	*pace = (struct pace){ 0, last };
 	cond_resched();
 }
@@ -130,11 +125,11 @@ static int read_extents(struct fr_job *job, struct file *file, struct inode *ino
 	const unsigned long most = clamp_t(unsigned long, max(bdi->io_pages, bdi->ra_pages), 1,
 					   FR_BATCH_PAGES);
 	struct pace pace = { 0, ULONG_MAX };
+	pgoff_t last = 0;
 	int error = 0;
 
 	for (u32 i = 0; i < job->nr_extents && !error; i++) {
-		const pgoff_t last = last_page(&job->extents[i]);
-
+		last = last_page(&job->extents[i]);
 		for (pgoff_t first = job->extents[i].first; first <= last && !error; first += most) {
 			unsigned long pages = min(most, last - first + 1);
 
@@ -144,6 +139,8 @@ static int read_extents(struct fr_job *job, struct file *file, struct inode *ino
 			keep_pace(&pace, inode->i_mapping, first + pages - 1, pages);
 		}
 	}
+	if (!error)
+		fr_nfs_after_reads(job, inode, last);
 	return error;
 }
 

@@ -25,6 +25,17 @@ unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgof
 	return pages;
 }
 
+/* No signal reaches a worker, but a dead server should not be reported as our hung task. */
+static void wait_for(struct folio *folio)
+{
+	folio_wait_locked_killable(folio);
+}
+
+void fr_folio_wait(struct address_space *mapping, pgoff_t index)
+{
+	fr_folios_visit(mapping, index, index, wait_for);
+}
+
 static bool test(struct address_space *mapping, pgoff_t index, bool (*fn)(struct folio *folio))
 {
 	struct folio *folio = filemap_get_folio(mapping, index);

@@ -9,6 +9,9 @@
 unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgoff_t last,
 			      void (*fn)(struct folio *folio));
 
+/* Waits until the page at @index is no longer being read. */
+void fr_folio_wait(struct address_space *mapping, pgoff_t index);
+
 /* Whether the page at @index has been read.  Does not sleep. */
 bool fr_folio_is_ready(struct address_space *mapping, pgoff_t index);
 /* Whether a program has used it, rather than only readahead brought it in. */

@@ -7,13 +7,12 @@
  */
 #include <linux/cred.h>
 #include <linux/file.h>
-#include <linux/hash.h>
 #include <linux/magic.h>
 #include <linux/slab.h>
-#include <linux/wait_bit.h>
 
 #include "bounds.h"
 #include "compat.h"
+#include "nfs.h"
 #include "queue.h"
 #include "quiesce.h"
 #include "walk.h"
@@ -104,26 +103,6 @@ static int find_cached(struct walk *walk, u32 start, u32 end, struct path *next)
 	return error == -EAGAIN ? -EXDEV : error;
 }
 
-/*
- * Workers come to a new directory in a crowd, and on NFS each would ask the
- * server for the right to search it.  So one asks, and the rest find the answer
- * cached.  Nobody waits for another directory, whose server may be dead.
- */
-static void ask_to_search(const struct path *dir)
-{
-	static const struct dentry *asking[FR_MAX_WORKERS];
-	const struct dentry **slot = &asking[hash_ptr(dir->dentry, ilog2(FR_MAX_WORKERS))];
-
-	if (cmpxchg(slot, NULL, dir->dentry)) {
-		wait_var_event_timeout(slot, READ_ONCE(*slot) != dir->dentry, FR_STUCK_AFTER);
-		return;
-	}
-	path_permission(dir, MAY_EXEC);
-	/* wake_up_var() looks for waiters without a lock, and they test the slot. */
-	smp_store_mb(*slot, NULL);
-	wake_up_var(slot);
-}
-
 static int find(struct walk *walk, u32 start, u32 end, struct path *next)
 {
 	struct dentry *dentry;
@@ -137,8 +116,7 @@ static int find(struct walk *walk, u32 start, u32 end, struct path *next)
 	error = fr_queue_may_wait(walk->job, walk->at.dentry->d_sb);
 	if (error)
 		return error;
-	if (walk->at.dentry->d_sb->s_magic == NFS_SUPER_MAGIC)
-		ask_to_search(&walk->at);
+	fr_nfs_before_lookup(&walk->at);
 	dentry = fr_lookup_one(&walk->at, walk->name + start, (int)(end - start));
 	error = PTR_ERR_OR_ZERO(dentry);
 	if (error)
