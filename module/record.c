@@ -48,14 +48,14 @@ static struct fr_name base_of(int dfd)
 }
 
 /* The name as the process gave it, made absolute; empty if that cannot be done. */
-static struct fr_name asked_name(const struct fr_open *open)
+static struct fr_name asked_name(int dfd, const struct filename *given)
 {
-	struct fr_name name = fr_name_of(IS_ERR(open->name) ? "" : open->name->name), base;
+	struct fr_name name = fr_name_of(IS_ERR_OR_NULL(given) ? "" : given->name), base;
 	char *buffer = this_cpu_ptr(asked_buffers);
 
 	if (!name.length || *name.text == '/')
 		return name;
-	base = base_of(open->dfd);
+	base = base_of(dfd);
 	if (!base.length || base.length + 1 + name.length >= PATH_MAX)
 		return fr_name_of("");
 	if (base.length == 1)
@@ -77,7 +77,8 @@ static void record_lookup(struct fr_name name)
 static void record_file(const struct fr_open *open, struct file *file)
 {
 	const struct inode *inode = d_real_inode(file->f_path.dentry);
-	const struct fr_name asked = asked_name(open), name = fr_probe_name(&file->f_path);
+	const struct fr_name asked = asked_name(open->dfd, open->name);
+	const struct fr_name name = fr_probe_name(&file->f_path);
 	struct fr_record record = { .file = id_of(inode), .size = i_size_read(inode) };
 
 	if (!name.length)
@@ -100,10 +101,20 @@ static void record_file(const struct fr_open *open, struct file *file)
 void fr_record_open(const struct fr_open *open, struct file *file)
 {
 	if (file == ERR_PTR(-ENOENT))
-		record_lookup(asked_name(open));
+		record_lookup(asked_name(open->dfd, open->name));
 	else if (!IS_ERR(file) && is_on_storage(file_inode(file)->i_sb) &&
 		 (S_ISREG(file_inode(file)->i_mode) || S_ISDIR(file_inode(file)->i_mode)))
 		record_file(open, file);
+}
+
+void fr_record_lookup(int dfd, const struct filename *name)
+{
+	if (current->flags & PF_KTHREAD || !current->fs || !fr_trace_wants_current())
+		return;
+	/* For the buffers; unlike a probe, ftrace leaves preemption on. */
+	preempt_disable();
+	record_lookup(asked_name(dfd, name));
+	preempt_enable();
 }
 
 void fr_record_range(const struct file *file, u64 start, u64 length)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Turns opens and reads into trace records. */
+/* Turns opens, lookups and reads into trace records. */
 #ifndef FR_RECORD_H
 #define FR_RECORD_H
 
@@ -18,6 +18,7 @@ void fr_record_exit(void);
 
 /* @file is the open's result, and may be an error. */
 void fr_record_open(const struct fr_open *open, struct file *file);
+void fr_record_lookup(int dfd, const struct filename *name);
 void fr_record_range(const struct file *file, u64 start, u64 length);
 
 #endif

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Ranges come from the calls that look in the page cache, not from those that
- * fill it, so a warm recording teaches as much as a cold one.
+ * fill it, so a warm recording teaches as much as a cold one.  Lookups come
+ * from the call behind stat(), access() and readlink().
  *
  * These are not kprobes, because arming one of those walks ftrace's list of
- * all kernel functions, and every recording would begin with five such walks.
+ * all kernel functions, and every recording would begin with six such walks.
  */
 #include <linux/ftrace.h>
+#include <linux/kprobes.h>
 #include <linux/mm.h>
 #include <linux/pagemap.h>
 #include <linux/tracepoint.h>
@@ -61,10 +63,17 @@ static void on_fault_around(struct ftrace_regs *regs)
 			(last - first + 1) << PAGE_SHIFT);
 }
 
-static const struct tap {
+/* filename_lookup(int dfd, struct filename *name, ...) */
+static void on_lookup(struct ftrace_regs *regs)
+{
+	fr_record_lookup(ARGUMENT(int, 0), ARGUMENT(const struct filename *, 1));
+}
+
+static struct tap {
 	const void *function;
 	void (*handler)(struct ftrace_regs *regs);
-} taps[] = {
+} taps[] __ro_after_init = {
+	{ NULL, on_lookup },	/* see find_lookups() */
 	{ filemap_map_pages, on_fault_around },
 	{ filemap_read, on_read },
 	{ filemap_fault, on_fault },
@@ -164,10 +173,25 @@ static void find_forks(struct tracepoint *tracepoint, void *unused)
 		forks = tracepoint;
 }
 
+/* The function is not exported, but a probe that is never armed finds it. */
+static int find_lookups(void)
+{
+	struct kprobe probe = { .symbol_name = "filename_lookup", .flags = KPROBE_FLAG_DISABLED };
+	int error = fr_probe_check(&probe, register_kprobe(&probe));
+
+	if (!error) {
+		taps[0].function = probe.addr;
+		unregister_kprobe(&probe);
+	}
+	return error;
+}
+
 int fr_taps_init(void)
 {
-	int error;
+	int error = find_lookups();
 
+	if (error)
+		return error;
 	for_each_kernel_tracepoint(find_forks, NULL);
 	error = forks ? 0 : -ENOENT;
 	for (const struct tap *tap = taps; tap->function && !error; tap++)

@@ -30,7 +30,7 @@ enum fr_record_type {
 	FR_RECORD_READ,		/* a regular file was opened to read or run */
 	FR_RECORD_WRITE,	/* a file was opened to write, or created */
 	FR_RECORD_DIR,		/* a directory was opened */
-	FR_RECORD_LOOKUP,	/* a name was missing, or led through a link */
+	FR_RECORD_LOOKUP,	/* a name was missing, led through a link, or was not opened */
 	FR_RECORD_RANGE,	/* @range of @file was read or mapped in */
 	FR_RECORD_ENTRY,	/* a regular file that lies beside an opened one */
 	FR_RECORD_LOST,		/* @lost records did not fit in the buffer */

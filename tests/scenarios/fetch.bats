@@ -30,6 +30,46 @@ load lib
 	is "$(counter predictions files_{fetched,used,late})" -eq "$work"
 }
 
+@test "names that a run only asks about need no disk either, present or not" {
+	mkdir /mnt/{present,absent,other}
+	touch /mnt/present/name
+	asks='test -e /mnt/present/name; cd /mnt/absent; test ! -r name'
+	learn sh -ec "files read $TREE/00; $asks; files read $TREE/01"
+	cold
+	trigger
+	counts files_fetched -eq 1
+	before=$(bytes_read "$DISK")
+	sh -ec "$asks"
+	is "$(bytes_read "$DISK")" -eq "$before"
+	test ! -e /mnt/other/name
+	is "$(bytes_read "$DISK")" -gt "$before"
+}
+
+# The operations that open, read or describe a file, which the mount at $TREE has sent.
+nfs_calls() {
+	awk '/^\t *(OPEN|OPEN_NOATTR|READ|READ_PLUS|GETATTR):/ { sum += $2 } END { print sum }' \
+		/proc/self/mountstats
+}
+
+# bats test_tags=kasan
+@test "on NFSv4 a fetched file is opened, described and read without a trip to the server" {
+	mkdir /mnt/export
+	mv "$TREE"/* /mnt/export
+	network 0
+	serve_nfs /mnt/export 3>&-
+	mount -t nfs -o vers=4.2,actimeo=600 "$SERVER:/mnt/export" "$TREE"
+	trigger
+	fetched=$(counter files_fetched) before=$(nfs_calls)
+	cat "$TREE"/{01..15} >/dev/null
+	after=$(nfs_calls)
+	umount "$TREE"
+	exportfs -u "$SERVER:/mnt/export"
+	exportfs -f
+	is "$fetched" -eq "$REST"
+	is "$before" -ge $((2 * REST))
+	is "$after" -eq "$before"
+}
+
 @test "a tree that has moved is fetched where it is now" {
 	mv "$TREE" /mnt/moved
 	cold

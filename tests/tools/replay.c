@@ -3,7 +3,7 @@
  * The record-and-replay rival.
  *
  * replay list TRACE...: print a pack, the union of the traces' lookups, opens
- * and ranges, in order of first use.
+ * and ranges, in order of first use.  A lookup's line starts with "?".
  * replay run ROOT PACK: stop, and once continued replay the pack on 16 threads.
  */
 #include <dirent.h>
@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "learn/corpus.h"
@@ -42,12 +43,15 @@ static void print_run(const struct fr_corpus *corpus, const struct fr_run *run, 
 
 	for (u32 at = 0; at < run->touches->len; at++) {
 		for (; next < fr_run_touch(run, at)->lookups_end; next++) {
-			u32 name = g_array_index(run->lookups, u32, next) & ~FR_LOOKUP_DIR;
+			const u32 lookup = g_array_index(run->lookups, u32, next);
+			const u32 name = lookup & ~FR_LOOKUP_DIR;
 
-			if (fr_map_set(done, name | FR_LOOKUP_DIR, 0))
-				printf("%s\n", fr_names_get(corpus->names, name).text);
+			/* An open makes its own lookup. */
+			if (!fr_map_has(run->positions, name) && fr_map_set(done, lookup, 0))
+				printf("%s%s\n", lookup == name ? "?" : "",
+				       fr_names_get(corpus->names, name).text);
 		}
-		if (fr_map_set(done, fr_run_touch(run, at)->name, 0))
+		if (fr_map_set(done, 1ULL << 32 | fr_run_touch(run, at)->name, 0))
 			print_file(corpus, fr_corpus_file_at(corpus, run, at));
 	}
 }
@@ -73,9 +77,14 @@ static atomic_uint next_line;
 static void replay_line(char *line)
 {
 	const char *name = strchr(line, '/');
-	int fd = name ? open(name, O_RDONLY | O_NOATIME | O_NONBLOCK) : -1;
 	char entries[32768];
+	int fd;
 
+	if (*line == '?') {
+		stat(name, &(struct stat){});
+		return;
+	}
+	fd = name ? open(name, O_RDONLY | O_NOATIME | O_NONBLOCK) : -1;
 	if (fd < 0)
 		return;
 	while (*line == '/' && getdents64(fd, entries, sizeof(entries)) > 0)
