@@ -54,7 +54,8 @@ static int refresh(struct fr_job *job, const struct path *path)
 	if (error)
 		return error;
 	fr_folio_wait(inode->i_mapping, job->number);
-	return vfs_getattr(path, &stat, STATX_ATIME, AT_STATX_SYNC_AS_STAT);
+	return fr_queue_may_wait(job, inode->i_sb) ?:
+	       vfs_getattr(path, &stat, STATX_ATIME, AT_STATX_SYNC_AS_STAT);
 }
 
 static const struct fr_job_ops refresh_ops = { .visit = refresh };

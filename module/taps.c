@@ -63,10 +63,12 @@ static void on_fault_around(struct ftrace_regs *regs)
 			(last - first + 1) << PAGE_SHIFT);
 }
 
-/* filename_lookup(int dfd, struct filename *name, ...) */
+/* filename_lookup(int dfd, struct filename *name, flags, result, struct path *root) */
 static void on_lookup(struct ftrace_regs *regs)
 {
-	fr_record_lookup(ARGUMENT(int, 0), ARGUMENT(const struct filename *, 1));
+	/* With a root of its own, the name is the kernel's and not the process's. */
+	if (!ARGUMENT(const struct path *, 4))
+		fr_record_lookup(ARGUMENT(int, 0), ARGUMENT(const struct filename *, 1));
 }
 
 static struct tap {

@@ -73,18 +73,25 @@ static u32 follow(struct fr_move *move, const struct fr_model *model, struct fr_
 	return file;
 }
 
+static bool is_believed(struct fr_notes *notes, u64 move, struct fr_name path)
+{
+	const u32 votes = fr_notes_count(notes, move);
+	const u32 *unknown = fr_notes_find(notes, fr_scan_key(path));
+
+	/* Earlier voters count among a directory's unknown files, and @path does not yet. */
+	return votes >= 2 && (!unknown || 2 * votes > *unknown + 1);
+}
+
 static bool vote(struct fr_move *move, const struct fr_model *model, struct fr_notes *notes,
 		 struct fr_name path, u32 file, u32 tail)
 {
 	struct fr_name from = fr_model_name(model, file), to = path;
-	const u32 *strangers = fr_notes_find(notes, fr_scan_key(path));
-	const u32 against = strangers ? *strangers : 1;
 	u64 hash;
 
 	from.length -= tail;
 	to.length -= tail;
 	hash = fr_name_hash(to, fr_name_hash(from, 0)) | 1;
-	if (to.length > FR_MOVE_MAX_PREFIX || fr_notes_count(notes, hash) <= against)
+	if (to.length > FR_MOVE_MAX_PREFIX || !is_believed(notes, hash, path))
 		return false;
 
 	*move = (struct fr_move){ .hash = hash, .anchor = file, .from = from.length,

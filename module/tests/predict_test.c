@@ -151,14 +151,15 @@ static void follows_a_moved_tree_on_the_second_sign(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, bench->last, FR_CHAIN_DIR "/lib/020.c");
 }
 
-static void namesakes_among_strangers_are_no_move(struct kunit *test)
+static void namesakes_must_outnumber_strangers(struct kunit *test)
 {
 	struct bench *bench = bench_new(test);
 
 	for (u32 n = 0; n < 3; n++)
 		touch(bench, "/home/other", 500 + n, true);
-	KUNIT_EXPECT_EQ(test, touch(bench, "/home/other", 10, true), 0);
-	KUNIT_EXPECT_EQ(test, touch(bench, "/home/other", 11, true), 0);
+	for (u32 n = 10; n < 13; n++)
+		KUNIT_EXPECT_EQ(test, touch(bench, "/home/other", n, true), 0);
+	KUNIT_EXPECT_EQ(test, touch(bench, "/home/other", 13, true), FR_CHAIN_WINDOW);
 }
 
 static void scans_as_unknown_touches_double(struct kunit *test)
@@ -250,7 +251,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_child_starts_from_its_parents_state),
 	KUNIT_CASE(the_gru_can_overrule_the_table),
 	KUNIT_CASE(follows_a_moved_tree_on_the_second_sign),
-	KUNIT_CASE(namesakes_among_strangers_are_no_move),
+	KUNIT_CASE(namesakes_must_outnumber_strangers),
 	KUNIT_CASE(scans_as_unknown_touches_double),
 	KUNIT_CASE(untrained_siblings_follow_their_kind),
 	KUNIT_CASE(only_a_miss_brings_a_scan),

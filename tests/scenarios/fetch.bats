@@ -51,13 +51,13 @@ nfs_calls() {
 		/proc/self/mountstats
 }
 
-# bats test_tags=kasan
 @test "on NFSv4 a fetched file is opened, described and read without a trip to the server" {
 	mkdir /mnt/export
 	mv "$TREE"/* /mnt/export
 	network 0
 	serve_nfs /mnt/export 3>&-
 	mount -t nfs -o vers=4.2,actimeo=600 "$SERVER:/mnt/export" "$TREE"
+	stat "${FILES[@]}" >/dev/null
 	trigger
 	fetched=$(counter files_fetched) before=$(nfs_calls)
 	cat "$TREE"/{01..15} >/dev/null

@@ -12,8 +12,9 @@
 /* A run of fewer files has little stall to lose. */
 #define FR_RUN_MIN_FILES	12
 
-/* Memory while recording: one run, its listings, all open runs, all listings. */
+/* Memory while recording: one run, its lookups and listings, all open runs, all listings. */
 #define FR_RUN_MAX_BYTES	(4U << 20)
+#define FR_RUN_LOOKUP_BYTES	(1U << 20)
 #define FR_RUN_LISTING_BYTES	(1U << 20)
 #define FR_OPEN_MAX_BYTES	(16U << 20)
 #define FR_LISTING_MAX_BYTES	(8U << 20)

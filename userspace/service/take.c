@@ -2,6 +2,7 @@
 #include "service/take.h"
 
 #include "core/model.h"
+#include "service/bounds.h"
 
 /* Nine in ten. */
 #define PLACES_ALIKE		43
@@ -111,6 +112,17 @@ static void add_named(struct fr_take *take, const struct fr_record *record,
 	keep(take, record);
 }
 
+/* A scan of a large tree must leave room for the files that the run goes on to read. */
+static void add_lookup(struct fr_take *take, const struct fr_record *record,
+		       const struct fr_filter *filter)
+{
+	const size_t before = fr_take_bytes(take);
+
+	if (take->lookup_bytes < FR_RUN_LOOKUP_BYTES)
+		add_named(take, record, filter);
+	take->lookup_bytes += fr_take_bytes(take) - before;
+}
+
 void fr_take_add(struct fr_take *take, const struct fr_record *record,
 		 const struct fr_filter *filter)
 {
@@ -118,6 +130,8 @@ void fr_take_add(struct fr_take *take, const struct fr_record *record,
 		add_range(take, record);
 	else if (record->type == FR_RECORD_FORK || record->type == FR_RECORD_LOST)
 		keep(take, record);
+	else if (record->type == FR_RECORD_LOOKUP)
+		add_lookup(take, record, filter);
 	else if (record->length > sizeof(*record))
 		add_named(take, record, filter);
 }

@@ -22,6 +22,7 @@ struct fr_take {
 	GByteArray *records;
 	u32 nr_records;
 	u32 nr_files;		/* that were read, and not written before */
+	u32 lookup_bytes;	/* that lookups hold, kept or not */
 	u32 last;		/* where the last record starts */
 	u64 start;		/* the time of the first record that has one */
 	GHashTable *seen;	/* hashes of the records, kept or not */

@@ -176,6 +176,25 @@ static void a_new_shell_that_waits_starts_new_runs(struct kunit *test)
 	tear_down();
 }
 
+static void a_scan_of_a_large_tree_does_not_end_its_run(struct kunit *test)
+{
+	u32 make;
+
+	set_up("");
+	make = spawn(SHELL);
+	for (u32 i = 0; i < 100000; i++) {
+		char name[32];
+
+		snprintf(name, sizeof(name), "/src/%u.c", i);
+		EMIT(LOOKUP, name, .pid = make);
+	}
+	read_files(spawn(make), 1, 0, 20);
+	pause_for(FR_RUN_SILENCE);
+	KUNIT_EXPECT_EQ(test, rig.ended, 1);
+	expect_run(0, 20, 2);
+	tear_down();
+}
+
 static void a_daemon_that_repeats_itself_is_let_go(struct kunit *test)
 {
 	u32 daemon;
@@ -325,6 +344,7 @@ static void recording_keeps_to_its_share(struct kunit *test)
 static struct kunit_case cases[] = {
 	KUNIT_CASE(concurrent_trees_become_separate_runs),
 	KUNIT_CASE(a_new_shell_that_waits_starts_new_runs),
+	KUNIT_CASE(a_scan_of_a_large_tree_does_not_end_its_run),
 	KUNIT_CASE(a_daemon_that_repeats_itself_is_let_go),
 	KUNIT_CASE(a_storm_of_processes_takes_bounded_memory),
 	KUNIT_CASE(a_month_stays_within_the_limits),
