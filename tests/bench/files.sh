@@ -93,6 +93,9 @@ for program in env chroot foreread replay vmtouch sh; do
 	ldd "$program" | grep -o '/[^ ]*' | xargs vmtouch -qtf "$program"
 done
 
+# Or every ten seconds khugepaged adds up to 20 ms to whichever run it meets.
+echo 86400000 >/sys/kernel/mm/transparent_hugepage/khugepaged/scan_sleep_millisecs
+
 mapfile -t PARTS < <(printf '/tmp/%s.pack\n' "$@")
 storage_create "${storage%+*}"
 [[ $storage != *+moved ]] || move_trees
