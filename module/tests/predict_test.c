@@ -226,11 +226,11 @@ static void a_scorer_judges_each_entry_as_the_trainer_does(struct kunit *test)
 	struct fr_scorer scorer;
 
 	for (u32 i = 0; i < FR_SIBLING_WEIGHTS; i++)
-		trained[i] = (s16)(fr_mix(i, 0) >> 56) - 128;
+		trained[i] = (s16)(fr_mix(i, 0) >> 56);
 	fr_scorer_init(&scorer, &bench->model, &scan);
 	/* More extensions than the scorer keeps. */
 	for (u32 n = 0; n < 200; n++) {
-		const char text[] = { '0' + n % 7, '.', 'c', '0' + n % 20 };
+		const char text[] = { (char)('0' + n % 7), '.', 'c', (char)('0' + n % 20) };
 		const struct fr_name entry = { text, sizeof(text) };
 		u16 weights[FR_SIBLING_FEATURES];
 		s32 logit = fr_sibling_features(&scan, entry, weights) + FR_SIBLING_BONUS;
