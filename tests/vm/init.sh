@@ -20,6 +20,7 @@ echo 0 >/proc/sys/kernel/randomize_va_space
 # The checkout may be closed to the other users that tests run as.
 cp /foreread/build/guest/bin/* /usr/local/bin
 stty -F /dev/ttyS1 -onlcr
+CPUS=$(nproc --all)
 
 leaks() {
 	local kmemleak=/sys/kernel/debug/kmemleak
@@ -39,6 +40,9 @@ complaints() {
 }
 
 verdict=passed
+# The guest boots on one CPU.  While devices are being probed, QEMU can lose another's
+# end-of-interrupt, and that CPU then takes no more.
+((CPUS == 1)) || chcpu -e "1-$((CPUS - 1))" >/dev/null || verdict="a CPU would not start"
 cd /foreread || verdict="no checkout"
 # Through a pipe, because a serial port would make every program think of a terminal.
 bash /out/command </dev/null > >(cat >/dev/ttyS1) 2>&1 || verdict="the command failed"

@@ -95,7 +95,7 @@ rm -f "$out/verdict"
 timeout --foreground "$limit" "$qemu" "${machine[@]}" "${QEMU_BARE[@]}" -m "$memory" \
 	-serial "file:$out/console.log" -serial stdio \
 	-kernel "$linux/vmlinuz" -initrd "$initrd" \
-	-append "console=ttyS0 loglevel=5 panic=-1 oops=panic $append" </dev/null ||
+	-append "console=ttyS0 loglevel=5 panic=-1 oops=panic maxcpus=1 $append" </dev/null ||
 	say "QEMU failed or ran out of time"
 
 if [[ ! -f $out/verdict ]]; then
