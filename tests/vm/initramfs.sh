@@ -5,12 +5,6 @@
 set -e
 /bin/busybox --install -s /bin
 
-# kmemleak's own scans start after a minute, and on a busy host stall RCU.  init.sh scans at the end.
-mkdir /debug
-mount -t debugfs debug /debug
-[ ! -e /debug/kmemleak ] || echo scan=off >/debug/kmemleak
-umount /debug
-
 for module in /modules/*.ko; do
 	[ ! -f "$module" ] || insmod "$module"
 done

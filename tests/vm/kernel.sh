@@ -80,14 +80,15 @@ sources() {
 
 debug() {
 	local source=$1 build=$2/build
-	make -C "$source" O="$build" tinyconfig
+	make -C "$source" O="$build" KCONFIG_ALLCONFIG="$CONFIG" allnoconfig
 	cd "$build"
-	"$source/scripts/kconfig/merge_config.sh" -m .config "$CONFIG"
-	make olddefconfig
 	if grep ^CONFIG "$CONFIG" | grep -vxFf .config; then
 		die "the kernel dropped the options above"
 	fi
-	make -j"$(nproc)" bzImage modules
+	# KASAN doubles the time to compile these, and none of them handles the module's objects.
+	# shellcheck disable=SC2016 # kbuild expands this, in each folder
+	KASAN_SANITIZE='$(if $(filter net/% fs/nfsd drivers/acpi% drivers/pci% drivers/tty%,$(obj)),n)' \
+		make -j"$(nproc)" bzImage modules
 	ln -s build/arch/x86/boot/bzImage ../vmlinuz
 	mkdir -p ../lib/modules
 }
@@ -103,7 +104,7 @@ case ${1-} in
 source) cached linux-source 6.12 sources ;;
 debug)
 	source=$("$0" source)
-	cached linux-debug "$(grep CONFIG "$CONFIG")" debug "$source"
+	cached linux-debug "$(grep CONFIG "$CONFIG"; declare -f debug)" debug "$source"
 	;;
 *) die "usage: kernel.sh 6.1|6.12|7.3|7.3-arm64|6.12-arm64|debug|source" ;;
 esac
