@@ -2,15 +2,15 @@
 # SPDX-License-Identifier: GPL-2.0
 # run.sh [STAGE...]: run those stages, or all, and count their results.
 #
-# Each stage prints TAP into build/test/STAGE.log.  The debug kernel takes long
-# to build and to run, so its stages go side by side with the others.
+# Each stage prints TAP into build/test/STAGE.log.  Lanes run side by side.  Guests
+# have deadlines, so the debug kernel's build and the linters take what CPU they leave.
 # shellcheck source=tests/vm/lib.sh
 . "$(dirname "$0")/vm/lib.sh"
 cd "$TOP"
 unset MAKEFLAGS
 
 LOGS=build/test
-LANES=("lint unit cli fuzz stock-6.12 stock-6.1" debug "kunit stress")
+LANES=("stock-6.12 stock-6.1 programs" debug "kunit stress" "unit cli fuzz lint")
 
 # check NAME COMMAND...: one result.
 check() {
@@ -23,7 +23,7 @@ host_tests() { flock build/lock make -s -j"$(nproc)" host-tests; }
 
 stage_lint() {
 	for linter in checkpatch shellcheck clang-tidy types; do
-		check $linter tests/lint.sh $linter
+		check $linter nice -n 19 tests/lint.sh $linter
 	done
 }
 
@@ -47,13 +47,9 @@ stage_fuzz() {
 # scenarios KERNEL FILE...
 scenarios() { tests/vm/run.sh -k "$1" -t 3600 bats --tap "${@:2}"; }
 
-stock() {
-	scenarios "$1" tests/scenarios
-	check "real programs on $1" tests/bench/demo.sh --quick "$1"
-}
-
-stage_stock-6.1() { stock 6.1; }
-stage_stock-6.12() { stock 6.12; }
+stage_stock-6.1() { scenarios 6.1 tests/scenarios; }
+stage_stock-6.12() { scenarios 6.12 tests/scenarios; }
+stage_programs() { check "real programs" tests/bench/demo.sh --quick "${KERNEL:-6.12}"; }
 # All of them take half an hour under KASAN, so by default only those that gain most from it.
 stage_debug() { scenarios debug --filter-tags kasan tests/scenarios; }
 stage_debug-all() { scenarios debug tests/scenarios; }

@@ -88,7 +88,7 @@ debug() {
 	# KASAN doubles the time to compile these, and none of them handles the module's objects.
 	# shellcheck disable=SC2016 # kbuild expands this, in each folder
 	KASAN_SANITIZE='$(if $(filter net/% fs/nfsd drivers/acpi% drivers/pci% drivers/tty%,$(obj)),n)' \
-		make -j"$(nproc)" bzImage modules
+		nice make -j"$(nproc)" bzImage modules
 	ln -s build/arch/x86/boot/bzImage ../vmlinuz
 	mkdir -p ../lib/modules
 }
