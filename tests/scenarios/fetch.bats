@@ -52,6 +52,7 @@ nfs_calls() {
 }
 
 @test "on NFSv4 a fetched file is opened, described and read without a trip to the server" {
+	[[ $KERNEL != debug ]] || skip "under KASAN the server is so slow that it counts as stuck"
 	mkdir /mnt/export
 	mv "$TREE"/* /mnt/export
 	network 0
