@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# root.sh system|work: put a Debian root in the cache, print its folder.
+# root.sh system|work|large: put a Debian root in the cache, print its folder.
 #
 # The folder holds the tree as "root".  image.sh turns it into a disk.
 # shellcheck source=tests/vm/lib.sh
@@ -12,6 +12,6 @@ bootstrap() {
 		--dpkgopt=path-exclude=/usr/{share/doc,share/locale,include/boost}'/*'
 }
 
-[[ -f $TOP/tests/vm/${1-}.packages ]] || die "usage: root.sh system|work"
+[[ -f $TOP/tests/vm/${1-}.packages ]] || die "usage: root.sh system|work|large"
 packages=$(words "$TOP/tests/vm/$1.packages")
 cached "root-$1" "$packages" bootstrap "$packages"
