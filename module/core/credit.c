@@ -31,7 +31,7 @@
 /* A file up to this size is most often read whole. */
 #define WHOLE_BLOCKS	16
 
-static void fade(struct fr_credit *credit, u64 now)
+void fr_credit_fade(struct fr_credit *credit, u64 now)
 {
 	if (now > credit->faded + FORGOTTEN)
 		*credit = (struct fr_credit){ .faded = now };
@@ -39,6 +39,7 @@ static void fade(struct fr_credit *credit, u64 now)
 		credit->requests -= div64_u64(credit->requests, FADE);
 		credit->blocks -= div64_u64(credit->blocks, FADE);
 		credit->earned -= div64_u64(credit->earned, FADE);
+		credit->owed -= min(credit->owed, STEP / TOLERANCE);
 	}
 }
 
@@ -46,7 +47,7 @@ s64 fr_credit_left(struct fr_credit *credit, const struct fr_lane *lane, u64 now
 {
 	struct fr_load stake;
 
-	fade(credit, now);
+	fr_credit_fade(credit, now);
 	stake = (struct fr_load){ (credit->requests + ONE / 2) / ONE, (credit->blocks + ONE / 2) / ONE };
 	return (s64)(ALLOWANCE + credit->earned) -
 	       (s64)(fr_cost(lane->price, stake) + fr_lane_occupancy(lane, stake));
@@ -80,6 +81,18 @@ void fr_credit_ran(struct fr_credit *credit, u64 time)
 	credit->slack = min(credit->slack + time, MOST_SLACK);
 }
 
+static u64 save(struct fr_credit *credit, u64 time)
+{
+	credit->earned += time - time / 4;
+	credit->owed -= min(credit->owed, time);
+	return time;
+}
+
+u64 fr_credit_spare(struct fr_credit *credit, const struct fr_lane *lane, u32 trips)
+{
+	return save(credit, trips * lane->latency);
+}
+
 /* Latency is saved by reading side by side.  The storage's own time is saved only during slack. */
 u64 fr_credit_earn(struct fr_credit *credit, const struct fr_lane *lane, struct fr_load load,
 		   bool late)
@@ -90,8 +103,8 @@ u64 fr_credit_earn(struct fr_credit *credit, const struct fr_lane *lane, struct 
 	if (late)
 		saved -= min(saved, lane->latency / 2);
 	credit->slack -= hidden;
-	credit->earned += saved - saved / 4 + fr_cost(lane->price, load) / TOLERANCE;
-	return saved;
+	credit->earned += fr_cost(lane->price, load) / TOLERANCE;
+	return save(credit, saved);
 }
 
 /*

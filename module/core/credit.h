@@ -10,18 +10,22 @@
  * @requests: at stake: read, and not yet seen to be used; fixed-point
  * @blocks: likewise
  * @earned: from the wait that used guesses saved
+ * @owed: what was lent for a purchase, and has not been saved since; see rent.c
  * @slack: how long the program has lately computed, during which reading is free
- * @faded: when the first three last did
+ * @faded: when the first four last did
  * @appetite: how many blocks the program reads of a file, or 0 if that is not known
  */
 struct fr_credit {
 	u64 requests;
 	u64 blocks;
 	u64 earned;
+	u64 owed;
 	u64 slack;
 	u64 faded;
 	u32 appetite;
 };
+
+void fr_credit_fade(struct fr_credit *credit, u64 now);
 
 /* How much more cost may be put at stake; 0 or less silences the source. */
 s64 fr_credit_left(struct fr_credit *credit, const struct fr_lane *lane, u64 now);
@@ -41,6 +45,9 @@ void fr_credit_ran(struct fr_credit *credit, u64 time);
 /* The program has used @load, after waiting for it if @late.  Returns the wait saved. */
 u64 fr_credit_earn(struct fr_credit *credit, const struct fr_lane *lane, struct fr_load load,
 		   bool late);
+
+/* By itself it would have made so many more @trips than we did.  Returns the wait saved. */
+u64 fr_credit_spare(struct fr_credit *credit, const struct fr_lane *lane, u32 trips);
 
 /* The program has missed a file whose guess was waiting for credit.  Returns what that earns. */
 u64 fr_credit_foreseen(struct fr_credit *credit, const struct fr_lane *lane);

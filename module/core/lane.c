@@ -25,11 +25,13 @@
 /* What the CPU spends on finding a file, and on a page, if the guess is wrong. */
 #define CPU_REQUEST	(40 * US)
 #define CPU_BLOCK	(7 * US)
+#define CPU_PRICE	((struct fr_price){ CPU_REQUEST, CPU_BLOCK })
 
 /* The first flights take storage for 1,000 requests and 20 MiB a second. */
 #define PRIOR_REQUEST	(1 * MS)
 #define PRIOR_BLOCK	(200 * US)
 #define PRIOR_BLOCKS	12
+#define KNOWN_BLOCKS	256
 
 /* Evidence fades over so many flights: more than a cap's burst holds. */
 #define MEMORY		128
@@ -102,6 +104,16 @@ void fr_lane_learn(struct fr_lane *lane, const struct fr_flight *flight)
 	reprice(lane);
 }
 
+bool fr_lane_is_known(const struct fr_lane *lane)
+{
+	return lane->blocks.amount >= KNOWN_BLOCKS * ONE;
+}
+
+u64 fr_lane_hope(const struct fr_lane *lane, struct fr_load load)
+{
+	return fr_cost(fr_lane_is_known(lane) ? lane->price : CPU_PRICE, load);
+}
+
 u64 fr_lane_window(const struct fr_lane *lane)
 {
 	return lane->latency ? lane->latency * 3 / 2 + MS : 4 * MS;
@@ -109,7 +121,7 @@ u64 fr_lane_window(const struct fr_lane *lane)
 
 u64 fr_lane_occupancy(const struct fr_lane *lane, struct fr_load load)
 {
-	return fr_cost(lane->price, load) - fr_cost((struct fr_price){ CPU_REQUEST, CPU_BLOCK }, load);
+	return fr_cost(lane->price, load) - fr_cost(CPU_PRICE, load);
 }
 
 u64 fr_lane_wait(const struct fr_lane *lane, struct fr_load load)

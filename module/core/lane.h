@@ -79,6 +79,12 @@ static inline struct fr_load fr_load_less(struct fr_load a, struct fr_load b)
 void fr_lane_init(struct fr_lane *lane);
 void fr_lane_learn(struct fr_lane *lane, const struct fr_flight *flight);
 
+/* Whether its price of a block comes from flights, more than from the prior. */
+bool fr_lane_is_known(const struct fr_lane *lane);
+
+/* The cost of @load, or the least that it could be if the lane is not known. */
+u64 fr_lane_hope(const struct fr_lane *lane, struct fr_load load);
+
 /* How much cost may be in flight. */
 u64 fr_lane_window(const struct fr_lane *lane);
 

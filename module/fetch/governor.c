@@ -207,6 +207,41 @@ void fr_governor_foreseen(const struct fr_actor *actor, const struct fr_tally *t
 	spin_unlock(&lock);
 }
 
+struct fr_lane fr_governor_quote(const struct fr_actor *actor)
+{
+	const struct lane *lane;
+	struct fr_lane quote;
+
+	spin_lock(&lock);
+	lane = find_lane(actor, actor->device);
+	if (lane)
+		quote = lane->state;
+	else
+		fr_lane_init(&quote);
+	spin_unlock(&lock);
+	return quote;
+}
+
+bool fr_governor_buys(const struct fr_actor *actor, const struct fr_tally *tally,
+		      struct fr_rent *rent, struct fr_load rest)
+{
+	const u64 lent = rent->lent;
+	struct fr_purse *purse;
+	bool buys = false;
+
+	spin_lock(&lock);
+	purse = find_purse(actor, tally, actor->device);
+	if (purse) {
+		/* A loan must not fade for the time before it. */
+		fr_credit_fade(&purse->credit, ktime_get_ns());
+		fr_credit_fade(purse->common, ktime_get_ns());
+		buys = fr_rent_or_buy(rent, &purse->credit, &purse->lane->state, rest);
+		purse->common->earned += rent->lent - lent;
+	}
+	spin_unlock(&lock);
+	return buys;
+}
+
 static struct fr_lane *lane_of(const struct fr_job *job)
 {
 	lockdep_assert_held(&lock);

@@ -6,6 +6,7 @@
 #ifndef FR_GOVERNOR_H
 #define FR_GOVERNOR_H
 
+#include "core/rent.h"
 #include "fetch/job.h"
 
 struct seq_file;
@@ -36,6 +37,13 @@ void fr_governor_touched(const struct fr_actor *actor, const struct fr_tally *ta
 
 /* It has missed a file whose guess was still in line. */
 void fr_governor_foreseen(const struct fr_actor *actor, const struct fr_tally *tally);
+
+/* A copy of the lane to the actor's device, with no latency if nothing is known of it. */
+struct fr_lane fr_governor_quote(const struct fr_actor *actor);
+
+/* See fr_rent_or_buy(). */
+bool fr_governor_buys(const struct fr_actor *actor, const struct fr_tally *tally,
+		      struct fr_rent *rent, struct fr_load rest);
 
 /* For the queue: finds the purse for the job's device, and gives its line, or NULL. */
 struct fr_line *fr_governor_enter(struct fr_job *job);

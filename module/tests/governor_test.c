@@ -3,7 +3,7 @@
 #include <kunit/test.h>
 
 #include "../core/courtesy.h"
-#include "../core/credit.h"
+#include "../core/rent.h"
 
 #define US	1000ULL
 #define MS	(1000 * US)
@@ -180,6 +180,36 @@ static void heads_follow_what_the_program_reads(struct kunit *test)
 	KUNIT_EXPECT_GT(test, fr_credit_head(&credit, 1000), 16);
 }
 
+/* Returns the rent that a file of 64 MiB has paid when it is bought, or after @most misses. */
+static u64 rent_until_bought(struct sim *sim, u32 most)
+{
+	struct fr_rent rent = {};
+
+	while (rent.trips < most &&
+	       !fr_rent_or_buy(&rent, &sim->credit, &sim->lane, (struct fr_load){ 16, 16384 })) {
+		rent.waited += sim->lane.latency;
+		rent.trips++;
+	}
+	return rent.waited;
+}
+
+static void a_purchase_risks_the_rent_and_must_pay_before_the_next(struct kunit *test)
+{
+	struct sim *sim = sim_new(test, &generous);
+	u64 price, paid;
+
+	run(sim, 500 * MS, true);
+	sim->credit = (struct fr_credit){ .faded = sim->now };
+	price = fr_cost(sim->lane.price, (struct fr_load){ 16, 16384 });
+	paid = rent_until_bought(sim, 5000);
+	KUNIT_EXPECT_GE(test, 2 * paid, price);
+	KUNIT_EXPECT_LT(test, paid, price);
+	KUNIT_EXPECT_EQ(test, sim->credit.earned, paid);
+	KUNIT_EXPECT_EQ(test, rent_until_bought(sim, 5000), 5000 * sim->lane.latency);
+	fr_credit_spare(&sim->credit, &sim->lane, 1000);
+	KUNIT_EXPECT_EQ(test, rent_until_bought(sim, 5000), paid);
+}
+
 /* The others send 100 reads in 100 ms, or 40 once windows are doubled more than twice. */
 static void streams_go_as_deep_as_others_can_bear(struct kunit *test)
 {
@@ -205,6 +235,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(it_follows_storage_that_slows_down),
 	KUNIT_CASE(a_silent_source_that_is_right_earns_only_from_slack),
 	KUNIT_CASE(heads_follow_what_the_program_reads),
+	KUNIT_CASE(a_purchase_risks_the_rent_and_must_pay_before_the_next),
 	KUNIT_CASE(streams_go_as_deep_as_others_can_bear),
 	{}
 };

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reads in no order cannot be predicted, but they can be priced.  Each miss is rent,
+ * and reading the rest at full bandwidth is buying.
+ *
+ * A purchase begins when the rent is half its price.  The rent is then lent as credit,
+ * so whatever the program does next, it loses no more than it has paid already.  The
+ * other half comes from further rent, and from what the first pages save.  While a
+ * loan has not been repaid by savings, or by time, the program gets no other.
+ */
+#include "rent.h"
+
+/* Jobs go stale, so a long purchase is guessed anew after so much more rent. */
+#define RENEWAL	1000000000ULL
+
+bool fr_rent_or_buy(struct fr_rent *rent, struct fr_credit *credit, const struct fr_lane *lane,
+		    struct fr_load rest)
+{
+	const u64 paid = lane->latency ? min(rent->waited, rent->trips * lane->latency) : rent->waited;
+	const u64 price = fr_lane_hope(lane, rest);
+
+	if (!rent->lent && (2 * paid < price || credit->owed))
+		return false;
+	/* Until then the allowance pays for a taste, which shows the price. */
+	if (fr_lane_is_known(lane) && paid > rent->lent) {
+		rent->asked = rent->lent ? rent->asked : 0;
+		credit->earned += paid - rent->lent;
+		credit->owed += paid - rent->lent;
+		rent->lent = paid;
+	}
+	if (rent->asked && paid < rent->asked + min(price / 2, RENEWAL))
+		return false;
+	rent->asked = paid;
+	return true;
+}
