@@ -48,6 +48,16 @@ static inline void fr_tally_add(struct fr_tally *tally, enum fr_stage stage, u32
 	atomic64_add((s64)pages, &tally->pages[stage]);
 }
 
+/* Adds @part to @sum, or with a @sign of -1 takes it away. */
+static inline void fr_tally_sum(struct fr_tally *sum, const struct fr_tally *part, int sign)
+{
+	for (enum fr_stage stage = 0; stage < FR_STAGES; stage++) {
+		atomic64_add(sign * atomic64_read(&part->files[stage]), &sum->files[stage]);
+		atomic64_add(sign * atomic64_read(&part->pages[stage]), &sum->pages[stage]);
+	}
+	atomic64_add(sign * atomic64_read(&part->saved), &sum->saved);
+}
+
 /* Counts a job's result under its reason, if it is an error. */
 void fr_count_refusal(int error);
 

@@ -18,6 +18,7 @@
 #define NEAR_WINDOWS	2
 #define SIZE_STEP	(1 << (FR_LOGIT_BITS - 2))
 #define LOOKUP_KEY	(1ULL << 32)
+#define NUMBERING_KEY	(2ULL << 32)
 
 /* A process starts from its nearest ancestor's state, so forks and exits need no hook. */
 static struct fr_process *find_process(struct fr_predictor *predictor, const u64 *lineage)
@@ -42,13 +43,14 @@ static u64 moved_key(const struct fr_predictor *predictor, u64 key, struct fr_na
 {
 	const struct fr_move *move = &predictor->process->move;
 
+	key += predictor->numbering * NUMBERING_KEY;
 	return fr_move_covers(move, predictor->model, recorded) ? key + move->hash : key;
 }
 
 static u64 file_key(const struct fr_predictor *predictor, u32 file)
 {
 	if (!predictor->process->move.hash)
-		return file;
+		return file + predictor->numbering * NUMBERING_KEY;
 	return moved_key(predictor, file, fr_model_name(predictor->model, file));
 }
 

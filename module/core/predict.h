@@ -24,6 +24,7 @@ struct fr_predictor {
 	const struct fr_engine *engine;
 	u32 table_share;
 	struct fr_notes *notes;
+	u32 numbering;	/* differs between predictors that share @notes */
 
 	struct fr_process processes[FR_PROCESSES];
 
