@@ -16,48 +16,55 @@
 
 static struct dentry *folder;
 
-/* The totals of whole files and of windows are kept apart. */
-static void show_stage(struct seq_file *out, enum fr_stage stage)
+static const char *const stage_names[FR_STAGES] = { "fetched", "used", "late", "wasted" };
+
+/* Each line begins with @kind, @name and @separator. */
+static void show_tally(struct seq_file *out, const struct fr_tally *tally, const char *kind,
+		       const char *name, char separator)
 {
-	static const char *const names[FR_STAGES] = { "fetched", "used", "late", "wasted" };
-	static const char *const window_names[FR_STAGES] = { "ahead", "used", NULL, "wasted" };
-	s64 all_files = 0, file_bytes = 0, window_bytes = 0;
-
-	fr_for_each_source(source) {
-		const s64 files = atomic64_read(&source->tally.files[stage]);
-		const s64 bytes = atomic64_read(&source->tally.pages[stage]) << PAGE_SHIFT;
-
-		seq_printf(out, "source_%s_files_%s %lld\n", source->name, names[stage], files);
-		seq_printf(out, "source_%s_bytes_%s %lld\n", source->name, names[stage], bytes);
-		all_files += files;
-		*(source->reached ? &window_bytes : &file_bytes) += bytes;
+	seq_printf(out, "%s%s%ctime_saved_ns %lld\n", kind, name, separator,
+		   atomic64_read(&tally->saved));
+	for (enum fr_stage stage = 0; stage < FR_STAGES; stage++) {
+		seq_printf(out, "%s%s%cfiles_%s %lld\n", kind, name, separator, stage_names[stage],
+			   atomic64_read(&tally->files[stage]));
+		seq_printf(out, "%s%s%cbytes_%s %lld\n", kind, name, separator, stage_names[stage],
+			   atomic64_read(&tally->pages[stage]) << PAGE_SHIFT);
 	}
-	seq_printf(out, "files_%s %lld\n", names[stage], all_files);
-	seq_printf(out, "bytes_%s %lld\n", names[stage], file_bytes);
-	if (window_names[stage])
-		seq_printf(out, "stream_bytes_%s %lld\n", window_names[stage], window_bytes);
 }
 
-static void show_saved(struct seq_file *out)
+/* The totals of whole files and of windows are kept apart. */
+static void show_sources(struct seq_file *out)
 {
-	s64 total = 0;
+	static const char *const window_names[FR_STAGES] = { "ahead", "used", NULL, "wasted" };
+	struct fr_tally files = {}, windows = {};
 
 	fr_for_each_source(source) {
-		const s64 saved = atomic64_read(&source->tally.saved);
+		struct fr_tally tally = {};
 
-		seq_printf(out, "source_%s_time_saved_ns %lld\n", source->name, saved);
-		total += saved;
+		fr_tally_sum(&tally, &source->tally, 1);
+		if (source == &fr_model_source)
+			fr_store_count_all(&tally);
+		show_tally(out, &tally, "source_", source->name, '_');
+		fr_tally_sum(source->reached ? &windows : &files, &tally, 1);
 	}
-	seq_printf(out, "time_saved_ns %lld\n", total);
+	seq_printf(out, "time_saved_ns %lld\n",
+		   atomic64_read(&files.saved) + atomic64_read(&windows.saved));
+	for (enum fr_stage stage = 0; stage < FR_STAGES; stage++) {
+		seq_printf(out, "files_%s %lld\n", stage_names[stage],
+			   atomic64_read(&files.files[stage]) + atomic64_read(&windows.files[stage]));
+		seq_printf(out, "bytes_%s %lld\n", stage_names[stage],
+			   atomic64_read(&files.pages[stage]) << PAGE_SHIFT);
+		if (window_names[stage])
+			seq_printf(out, "stream_bytes_%s %lld\n", window_names[stage],
+				   atomic64_read(&windows.pages[stage]) << PAGE_SHIFT);
+	}
 }
 
 static int stats_show(struct seq_file *out, void *unused)
 {
 	fr_ledger_audit(S64_MAX);
-	show_saved(out);
+	show_sources(out);
 	fr_stats_show(out);
-	for (enum fr_stage stage = 0; stage < FR_STAGES; stage++)
-		show_stage(out, stage);
 	seq_printf(out, "opens_missed %lu\n", fr_probe_missed());
 	seq_printf(out, "queued %lu\n", fr_quota_held(FR_EVENTS) + fr_quota_held(FR_JOBS));
 	seq_printf(out, "files_pending %lu\n", fr_ledger_pending());
@@ -71,6 +78,23 @@ static int stats_show(struct seq_file *out, void *unused)
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(stats);
+
+static int models_show(struct seq_file *out, void *unused)
+{
+	struct fr_stock stock;
+
+	fr_ledger_audit(S64_MAX);
+	fr_stock_get(&stock, true);
+	for (u32 i = 0; i < stock.count; i++) {
+		struct fr_tally tally = {};
+
+		fr_store_count(stock.models[i], &tally);
+		show_tally(out, &tally, "", stock.models[i]->label, ' ');
+	}
+	fr_stock_put(&stock);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(models);
 
 static int lanes_show(struct seq_file *out, void *unused)
 {
@@ -127,6 +151,7 @@ int fr_debugfs_init(void)
 		pr_notice("no debugfs (%pe): a model still works, but nothing can be recorded or counted\n",
 			  folder);
 	debugfs_create_file("stats", 0400, folder, NULL, &stats_fops);
+	debugfs_create_file("models", 0400, folder, NULL, &models_fops);
 	debugfs_create_file("lanes", 0400, folder, NULL, &lanes_fops);
 	debugfs_create_file("trace", 0400, folder, NULL, &trace_fops);
 	debugfs_create_file("trace_all", 0400, folder, (void *)true, &trace_fops);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Cases for the parts that exist only in the kernel. */
 #include "base/params.h"
+#include "control/upload.h"
 #include "fetch/ledger.h"
 #include "fixture.h"
 #include "sources/store.h"
@@ -11,7 +12,8 @@ static int upload(const void *writer, const struct fr_fixture *fixture, size_t f
 
 	for (size_t count; !result && from < end; from += count) {
 		count = min_t(size_t, end - from, from < 200 ? 7 : PAGE_SIZE);
-		result = fr_store_write(writer, (const char *)fixture + from, (loff_t)from, count);
+		result = fr_upload_write(writer, false, (const char *)fixture + from, (loff_t)from,
+					 count);
 	}
 	return result;
 }
@@ -33,7 +35,7 @@ static void only_a_whole_upload_is_swapped_in(struct kunit *test)
 
 	KUNIT_ASSERT_NULL(test, fr_fixture_open(fixture, &model));
 	first = fixture->header.checksum;
-	KUNIT_EXPECT_EQ(test, upload(test, fixture, 0, sizeof(*fixture)), 1);
+	KUNIT_EXPECT_EQ(test, upload(test, fixture, 0, sizeof(*fixture)), 0);
 
 	fixture->header.window++;
 	KUNIT_EXPECT_EQ(test, upload(test, fixture, 0, sizeof(*fixture)), -EINVAL);
@@ -43,7 +45,7 @@ static void only_a_whole_upload_is_swapped_in(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, upload(test, fixture, 9000, sizeof(*fixture)), -EBUSY);
 	KUNIT_EXPECT_EQ(test, checksum_in_use(), first);
 
-	KUNIT_EXPECT_EQ(test, upload(fixture, fixture, 9000, sizeof(*fixture)), 1);
+	KUNIT_EXPECT_EQ(test, upload(fixture, fixture, 9000, sizeof(*fixture)), 0);
 	KUNIT_EXPECT_EQ(test, checksum_in_use(), fixture->header.checksum);
 }
 
