@@ -19,6 +19,7 @@
 #include "fetch/ledger.h"
 #include "fetch/queue.h"
 #include "fs/policy.h"
+#include "sources/model.h"
 #include "sources/pipeline.h"
 
 #define RECENT_BITS	12
@@ -57,8 +58,8 @@ static struct fr_outlook choose_outlook(const struct fr_trigger *trigger, bool t
 static void handle(struct fr_trigger *trigger)
 {
 	static struct fr_notes notes;
-	const struct fr_model *model = trigger->loaded ? &trigger->loaded->model : NULL;
 	const bool tight = fr_fetch_is_tight(trigger->actor);
+	const struct fr_model *model;
 	struct fr_job *undo;
 
 	fr_ledger_audit(0);
@@ -71,9 +72,11 @@ static void handle(struct fr_trigger *trigger)
 		return;
 	}
 
-	/* Notes number files as one model does. */
-	trigger->touch.domain = fr_mix(trigger->actor->domain, model ? trigger->loaded->serial : 0);
+	/* Notes hold for one set of models. */
+	trigger->touch.domain = fr_mix(trigger->actor->domain, trigger->stock->serial);
 	trigger->notes = &notes;
+	trigger->loaded = fr_model_choose(trigger);
+	model = trigger->loaded ? &trigger->loaded->model : NULL;
 	trigger->outlook = choose_outlook(trigger, tight);
 	fr_for_each_source(source)
 		if (source->survey)
@@ -89,14 +92,15 @@ static void handle(struct fr_trigger *trigger)
 
 static void handle_all(struct work_struct *work)
 {
-	struct fr_loaded *loaded = fr_store_get();
 	struct llist_node *batch = llist_reverse_order(llist_del_all(&events));
 	struct event *event, *next;
+	struct fr_stock stock;
 
+	fr_stock_get(&stock, false);
 	llist_for_each_entry_safe(event, next, batch, link) {
 		struct fr_actor *actor = event->trigger.actor;
 
-		event->trigger.loaded = loaded;
+		event->trigger.stock = &stock;
 		if (!fr_actor_is_stale(actor))
 			handle(&event->trigger);
 		else
@@ -106,7 +110,7 @@ static void handle_all(struct work_struct *work)
 		kfree(event);
 		cond_resched();
 	}
-	fr_store_put(loaded);
+	fr_stock_put(&stock);
 }
 
 static DECLARE_WORK(handler, handle_all);

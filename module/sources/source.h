@@ -16,7 +16,8 @@ struct address_space;
  * @task: which of the process's
  * @ran: that task's time on a CPU so far
  * @outlook: how far to look for that user
- * @loaded: the model in use, or NULL
+ * @stock: the models in use
+ * @loaded: the one of them that is asked, which knows the name if any does; or NULL
  * @notes: turned to the touch's domain
  * @served: a source is ahead of this process already, and needs no other's help
  * @unread: the process opens files and does not read them
@@ -29,6 +30,7 @@ struct fr_trigger {
 	pid_t task;
 	u64 ran;
 	struct fr_outlook outlook;
+	const struct fr_stock *stock;
 	struct fr_loaded *loaded;
 	struct fr_notes *notes;
 	bool served;
