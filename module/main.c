@@ -11,6 +11,7 @@
 #include "control/sysfs.h"
 #include "fetch/ledger.h"
 #include "fetch/queue.h"
+#include "hooks/misses.h"
 #include "hooks/probe.h"
 #include "hooks/reads.h"
 #include "hooks/steer.h"
@@ -37,6 +38,7 @@ static const struct part {
 	{ fr_probe_init, fr_probe_exit },
 	{ fr_taps_init, fr_taps_exit },
 	{ fr_reads_init, fr_reads_exit },
+	{ fr_misses_init, fr_misses_exit },
 	{ fr_steer_init, fr_steer_exit },
 	{ fr_sysfs_init, fr_sysfs_exit },
 	/* Last, and it cannot fail: a load that failed would leave open files behind. */

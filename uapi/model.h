@@ -16,7 +16,7 @@
 /* The most that one first touch can name: successors, and lookups for each. */
 #define FR_MAX_SUCCESSORS	512
 #define FR_MAX_LOOKUPS		1024
-#define FR_MAX_EXTENTS		256
+#define FR_MAX_EXTENTS		4096
 
 #define FR_INPUT		32
 #define FR_HIDDEN		64

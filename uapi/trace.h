@@ -27,8 +27,8 @@ struct fr_trace_header {
 
 enum fr_record_type {
 	FR_RECORD_FORK = 1,	/* @parent started @pid */
-	FR_RECORD_READ,		/* a regular file was opened to read or run */
-	FR_RECORD_WRITE,	/* a file was opened to write, or created */
+	FR_RECORD_READ,		/* a regular file was opened to read or run, and maybe to write too */
+	FR_RECORD_WRITE,	/* a file was created, emptied, or opened only to write */
 	FR_RECORD_DIR,		/* a directory was opened */
 	FR_RECORD_LOOKUP,	/* a name was missing, led through a link, or was not opened */
 	FR_RECORD_RANGE,	/* @range of @file was read or mapped in */
@@ -43,7 +43,7 @@ enum fr_record_type {
  * @type: an &enum fr_record_type
  * @pid: the process, never a thread
  * @time: nanoseconds since the start, or 0 if not known
- * @file: ties ranges to the latest read-only open with the same value
+ * @file: ties ranges to the latest FR_RECORD_READ with the same value
  * @size: of the file in bytes, or 0 if not known
  * @range: in blocks
  * @parent: the process that forked

@@ -48,9 +48,17 @@
 #define FR_SHARED_DEVICES	64
 #define FR_STREAMERS		1024
 
-/* The most that is fetched of one file, and how much of that at a time. */
+/* The most that one job fetches, until a miss asks for more, and how much of that at a time. */
 #define FR_FILE_MAX_PAGES	(SZ_64M >> PAGE_SHIFT)
 #define FR_FLIGHT_PAGES		(SZ_4M >> PAGE_SHIFT)
+
+/* The pieces of data between holes that one job can read. */
+#define FR_MAX_PIECES		64
+
+/* Files whose misses are followed, and how long one is remembered without any. */
+#define FR_VISIT_BUCKETS	64
+#define FR_VISIT_WAYS		4
+#define FR_VISIT_IDLE		(10 * NSEC_PER_SEC)
 
 /* The table of streams.  One file's streams share a bucket. */
 #define FR_STREAM_BUCKETS	32

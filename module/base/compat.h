@@ -179,6 +179,13 @@ static inline struct path fr_pwd_rcu(struct fs_struct *fs)
 	return pwd;
 }
 
+/* The path that was opened, where @file is the one that an overlay reads in a layer. */
+#ifdef FR_HAVE_USER_PATH
+#define fr_user_path(file) file_user_path(file)
+#else
+#define fr_user_path(file) (&(file)->f_path)
+#endif
+
 /* Where splice reads the page cache without going through filemap_read(). */
 #ifdef FR_HAVE_SPLICE_READ
 #define FR_SPLICE_READ filemap_splice_read

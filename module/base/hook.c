@@ -23,3 +23,16 @@ struct tracepoint *fr_find_tracepoint(const char *name)
 		pr_err("cannot hook %s: this kernel lacks that tracepoint\n", name);
 	return search.found;
 }
+
+int fr_hook_register(struct kprobe **probes, int count)
+{
+	for (int i = 0; i < count; i++) {
+		int error = fr_hook_check(probes[i], register_kprobe(probes[i]));
+
+		if (error) {
+			unregister_kprobes(probes, i);
+			return error;
+		}
+	}
+	return 0;
+}

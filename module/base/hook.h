@@ -17,6 +17,9 @@ static inline int fr_hook_check(const struct kprobe *probe, int error)
 	return error;
 }
 
+/* Registers all or none, and says in the log which failed. */
+int fr_hook_register(struct kprobe **probes, int count);
+
 /* NULL, with a word in the log, if the kernel has none of that @name. */
 struct tracepoint *fr_find_tracepoint(const char *name);
 

@@ -93,3 +93,8 @@ struct fr_room fr_memory_of_cgroup(struct mem_cgroup *memcg)
 }
 
 #endif
+
+bool fr_memory_holds(struct mem_cgroup *memcg, u64 pages)
+{
+	return pages + pages / 3 <= min(fr_memory_of_machine().pages, fr_memory_of_cgroup(memcg).pages);
+}

@@ -18,4 +18,7 @@ struct fr_room fr_memory_of_machine(void);
 /* Under the lowest limit of @memcg and its ancestors; ULONG_MAX pages if none has one. */
 struct fr_room fr_memory_of_cgroup(struct mem_cgroup *memcg);
 
+/* Whether so many @pages could stay cached for a program in @memcg, with room to spare. */
+bool fr_memory_holds(struct mem_cgroup *memcg, u64 pages);
+
 #endif

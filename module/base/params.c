@@ -11,6 +11,7 @@ struct fr_params fr_params __read_mostly = {
 	.enabled = true,
 	.simd = true,
 	.siblings = true,
+	.regions = true,
 	.replace = true,
 	.adapt = true,
 	.gru = true,
@@ -61,6 +62,8 @@ module_param_named(simd, fr_params.simd, bool, 0644);
 MODULE_PARM_DESC(simd, "use vector instructions if the CPU has them (default: Y)");
 module_param_named(siblings, fr_params.siblings, bool, 0644);
 MODULE_PARM_DESC(siblings, "fetch files never recorded: likely siblings, and trees read in order (default: Y)");
+module_param_named(regions, fr_params.regions, bool, 0644);
+MODULE_PARM_DESC(regions, "follow strides, skips and backward runs in a file, and buy one that is read in no order (default: Y)");
 module_param_named(replace, fr_params.replace, bool, 0644);
 MODULE_PARM_DESC(replace, "when memory is short, keep hot files and give up cold ones (default: Y)");
 module_param_named(adapt, fr_params.adapt, bool, 0644);

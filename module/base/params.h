@@ -9,6 +9,7 @@ struct fr_params {
 	bool enabled;
 	bool simd;
 	bool siblings;
+	bool regions;
 	bool replace;
 	bool adapt;
 	bool gru;

@@ -13,7 +13,7 @@ struct seq_file;
 	X(first_touches)					\
 	X(inference_steps) X(inference_ns) X(predictions)	\
 	X(lookups) X(dirs_listed) X(dirs_scanned) X(sweeps)	\
-	X(files_kept) X(files_given_up)				\
+	X(purchases) X(files_kept) X(files_given_up)		\
 	X(refused_cached) X(refused_missing) X(refused_denied)	\
 	X(refused_type) X(refused_filesystem) X(refused_lease)	\
 	X(refused_budget) X(refused_queue) X(refused_stale)	\

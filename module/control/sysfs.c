@@ -8,6 +8,7 @@
 #include "control/upload.h"
 #include "fetch/fence.h"
 #include "fetch/queue.h"
+#include "hooks/misses.h"
 #include "hooks/probe.h"
 #include "hooks/steer.h"
 #include "sources/store.h"
@@ -23,7 +24,8 @@ static int apply(void)
 
 	mutex_lock(&lock);
 	enabled = READ_ONCE(fr_params.enabled);
-	error = fr_probe_listen(FR_PREDICTING, enabled) ?: fr_steer_switch(enabled);
+	error = fr_probe_listen(FR_PREDICTING, enabled) ?: fr_steer_switch(enabled) ?:
+		fr_misses_switch(enabled);
 	if (!enabled)
 		fr_queue_vacate(NULL, FR_EVERYONE);
 	mutex_unlock(&lock);

@@ -8,6 +8,8 @@
 #define FR_LINEAGE	8
 /* A directory with more entries is left alone. */
 #define FR_MAX_LISTED	2048
+/* Of a guess with more extents, the rest are left to a later one. */
+#define FR_GUESS_EXTENTS 256U
 
 /* How far to look, and how sure to be. */
 struct fr_outlook {
@@ -34,6 +36,28 @@ struct fr_touch {
 	bool missed;
 };
 
+/**
+ * struct fr_miss - a read or a fault that found no page; sizes are blocks
+ * @file: stands for the file, and is never 0
+ * @block: where
+ * @length: how much the kernel reads for it
+ * @size: of the file
+ * @stored: how much of that is not holes
+ * @cached: and how much is in the cache
+ * @fault: it came through a mapping
+ * @writes: the program has the file open for buffered writes too
+ */
+struct fr_miss {
+	u64 file;
+	u32 block;
+	u32 length;
+	u32 size;
+	u32 stored;
+	u32 cached;
+	bool fault;
+	bool writes;
+};
+
 enum fr_guess_kind { FR_GUESS_FILE, FR_GUESS_DIR, FR_GUESS_LOOKUP, FR_GUESS_KINDS };
 
 /**
@@ -46,6 +70,10 @@ enum fr_guess_kind { FR_GUESS_FILE, FR_GUESS_DIR, FR_GUESS_LOOKUP, FR_GUESS_KIND
  * @distance: in first touches; 0 for the touched file itself
  * @logit: of the probability that it is needed
  * @vague: nothing says how much of it matters, so @extents is a limit
+ * @writes: see struct fr_miss
+ * @file: likewise, if the program is reading the file already; or else 0
+ * @grain: how many blocks each trip of the program's own would get, if it has no readahead
+ * @from: the first extent is wanted only from this block on
  */
 struct fr_guess {
 	enum fr_guess_kind kind;
@@ -56,6 +84,10 @@ struct fr_guess {
 	u32 distance;
 	s32 logit;
 	bool vague;
+	bool writes;
+	u64 file;
+	u32 grain;
+	u32 from;
 };
 
 /* Returns false if there is no room, and the guess may then be made again later. */

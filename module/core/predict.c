@@ -17,6 +17,8 @@
 #define FAR_EVERY	4
 #define NEAR_WINDOWS	2
 #define SIZE_STEP	(1 << (FR_LOGIT_BITS - 2))
+/* A guess of a file's rest needs about this long to get ahead of the program. */
+#define REST_MS		16
 #define LOOKUP_KEY	(1ULL << 32)
 #define NUMBERING_KEY	(2ULL << 32)
 
@@ -189,20 +191,62 @@ static void note_file(struct fr_predictor *predictor, u32 file)
 	fr_notes_set(predictor->notes, key, touch->now);
 }
 
-bool fr_predict(struct fr_predictor *predictor, const struct fr_touch *touch,
-		struct fr_outlook outlook, fr_guess_fn *fn, void *data)
+static u32 identify(struct fr_predictor *predictor, const struct fr_touch *touch, fr_guess_fn *fn,
+		    void *data)
 {
-	u32 file;
-
 	predictor->touch = touch;
 	predictor->fn = fn;
 	predictor->data = data;
 	predictor->process = find_process(predictor, touch->lineage);
-	file = fr_move_identify(&predictor->process->move, predictor->model, predictor->notes,
+	return fr_move_identify(&predictor->process->move, predictor->model, predictor->notes,
 				touch->path, predictor->buffer);
+}
+
+bool fr_predict(struct fr_predictor *predictor, const struct fr_touch *touch,
+		struct fr_outlook outlook, fr_guess_fn *fn, void *data)
+{
+	const u32 file = identify(predictor, touch, fn, data);
+
 	if (file == FR_NO_FILE)
 		return false;
 	note_file(predictor, file);
 	offer_successors(predictor, file, outlook);
+	return true;
+}
+
+/* Returns false if the miss lies off the recorded path. */
+static bool start_at(struct fr_guess *guess, u32 block)
+{
+	for (; guess->nr_extents; guess->nr_extents--, guess->extents++)
+		if (block - guess->extents->first < guess->extents->count)
+			break;
+	guess->from = block;
+	return guess->nr_extents;
+}
+
+/* A file that was partly cached, or is open for writing, has had no first touch before this. */
+bool fr_predict_rest(struct fr_predictor *predictor, const struct fr_touch *touch,
+		     const struct fr_miss *miss, struct fr_outlook outlook, fr_guess_fn *fn, void *data)
+{
+	const u32 file = identify(predictor, touch, fn, data);
+	struct fr_guess guess;
+	const u32 *when;
+	bool first;
+
+	if (file == FR_NO_FILE)
+		return false;
+	when = fr_notes_find(predictor->notes, file_key(predictor, file));
+	if (when && touch->now - *when < REST_MS)
+		return true;
+	first = !when;
+	fr_notes_set(predictor->notes, file_key(predictor, file), touch->now);
+	guess = guess_of(predictor->model, file, 0, OWN_LOGIT);
+	guess.path = touch->path;
+	guess.file = miss->file;
+	guess.writes = miss->writes;
+	if (start_at(&guess, miss->block) && guess.blocks > SMALL_BLOCKS)
+		fn(&guess, data);
+	if (first)
+		offer_successors(predictor, file, outlook);
 	return true;
 }

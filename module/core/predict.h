@@ -57,4 +57,8 @@ bool fr_note_touch(struct fr_notes *notes, const struct fr_model *model,
 bool fr_predict(struct fr_predictor *predictor, const struct fr_touch *touch,
 		struct fr_outlook outlook, fr_guess_fn *fn, void *data);
 
+/* The same for a @miss in the touch's file: the recorded ranges from there on. */
+bool fr_predict_rest(struct fr_predictor *predictor, const struct fr_touch *touch,
+		     const struct fr_miss *miss, struct fr_outlook outlook, fr_guess_fn *fn, void *data);
+
 #endif

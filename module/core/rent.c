@@ -10,7 +10,7 @@
  */
 #include "rent.h"
 
-/* Jobs go stale, so a long purchase is guessed anew after so much more rent. */
+/* Jobs go stale, so the rest is guessed anew when the rent has doubled, or grown by this. */
 #define RENEWAL	1000000000ULL
 
 bool fr_rent_or_buy(struct fr_rent *rent, struct fr_credit *credit, const struct fr_lane *lane,
@@ -19,6 +19,11 @@ bool fr_rent_or_buy(struct fr_rent *rent, struct fr_credit *credit, const struct
 	const u64 paid = lane->latency ? min(rent->waited, rent->trips * lane->latency) : rent->waited;
 	const u64 price = fr_lane_hope(lane, rest);
 
+	/* It is complete, or else the pages do not stay. */
+	if (rent->lent > 4 * price) {
+		*rent = (struct fr_rent){};
+		return false;
+	}
 	if (!rent->lent && (2 * paid < price || credit->owed))
 		return false;
 	/* Until then the allowance pays for a taste, which shows the price. */
@@ -28,7 +33,7 @@ bool fr_rent_or_buy(struct fr_rent *rent, struct fr_credit *credit, const struct
 		credit->owed += paid - rent->lent;
 		rent->lent = paid;
 	}
-	if (rent->asked && paid < rent->asked + min(price / 2, RENEWAL))
+	if (rent->asked && paid < rent->asked + min(rent->asked, RENEWAL))
 		return false;
 	rent->asked = paid;
 	return true;

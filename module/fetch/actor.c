@@ -46,7 +46,7 @@ static bool enlist(struct fr_actor *actor)
 	return allowed;
 }
 
-struct fr_actor *fr_actor_capture(void)
+struct fr_actor *fr_actor_capture(const struct cred *cred)
 {
 	struct fr_actor *actor = kzalloc(sizeof(*actor), GFP_NOWAIT | __GFP_NOWARN);
 
@@ -62,7 +62,7 @@ struct fr_actor *fr_actor_capture(void)
 	actor->born = jiffies;
 	refcount_set(&actor->refs, 1);
 	get_fs_root(current->fs, &actor->root);
-	actor->cred = get_current_cred();
+	actor->cred = get_cred(cred);
 #ifdef CONFIG_BLK_CGROUP
 	actor->blkcg = task_get_css(current, io_cgrp_id);
 #endif

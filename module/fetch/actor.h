@@ -45,7 +45,7 @@ struct fr_actor {
 };
 
 /* Does not sleep, but putting does: have a place to queue the actor first. */
-struct fr_actor *fr_actor_capture(void);
+struct fr_actor *fr_actor_capture(const struct cred *cred);
 struct fr_actor *fr_actor_get(struct fr_actor *actor);
 void fr_actor_put(struct fr_actor *actor);
 

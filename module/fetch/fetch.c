@@ -8,6 +8,8 @@
 #include "fetch/fetch.h"
 #include "fetch/flight.h"
 #include "fetch/governor.h"
+#include "fetch/holes.h"
+#include "fetch/known.h"
 #include "fetch/listing.h"
 #include "fetch/open.h"
 #include "fetch/queue.h"
@@ -131,7 +133,7 @@ static struct fr_job *make_undo(const struct fr_file_job *job, const struct inod
 {
 	struct undo_job *undo;
 
-	if (inode->i_mapping->nrpages || !READ_ONCE(fr_params.replace))
+	if (inode->i_mapping->nrpages || job->guess.file || !READ_ONCE(fr_params.replace))
 		return NULL;
 	undo = fr_job_new(&undo_ops, struct_size(undo, extents, job->guess.nr_extents), job->job.name);
 	if (!undo)
@@ -153,9 +155,10 @@ static int size_up(struct fr_file_job *job, const struct path *path, struct inod
 		most = DIV_ROUND_UP(fr_governor_head(&job->job, size * BLOCKS_PER_PAGE),
 				    BLOCKS_PER_PAGE);
 	wanted = clip(job, size, most);
-	if (mapping->nrpages && READ_ONCE(fr_params.replace) && fr_fetch_is_tight(job->job.actor) &&
-	    !fr_fs_allows(inode->i_sb, FR_FS_REMOTE) && !path_permission(path, MAY_READ) &&
-	    visit_cached(job, mapping, fr_ledger_may_know(inode) ? keep_if_used : keep))
+	if (mapping->nrpages && !job->guess.file && READ_ONCE(fr_params.replace) &&
+	    fr_fetch_is_tight(job->job.actor) && !fr_fs_allows(inode->i_sb, FR_FS_REMOTE) &&
+	    !path_permission(path, MAY_READ) &&
+	    visit_cached(job, mapping, fr_known_may_have(inode) ? keep_if_used : keep))
 		fr_count(files_kept);
 	if (mapping->nrpages >= size)
 		return -EALREADY;
@@ -175,10 +178,10 @@ static int enter(struct fr_file_job *job, struct inode *inode, int own_opens)
 	if (IS_ERR(entry))
 		return PTR_ERR(entry);
 	job->entry = entry;
-	fr_ledger_know(inode);
+	fr_known_add(inode);
 	/* Its opener has missed the entry, which must not be left over. */
-	if (atomic_read(&inode->i_readcount) > own_opens)
-		fr_ledger_claim(inode);
+	if (!job->guess.file && atomic_read(&inode->i_readcount) > own_opens)
+		fr_ledger_claim(inode, false);
 	return 0;
 }
 
@@ -210,9 +213,10 @@ static int fetch_file(struct fr_job *job, const struct path *path)
 	if (IS_DAX(inode) || IS_VERITY(inode) || IS_ENCRYPTED(inode) ||
 	    !inode->i_mapping->a_ops->readahead || !fr_fs_reads_ahead(inode))
 		return -EXDEV;
-	if (inode_is_open_for_write(inode))
+	if (fr_file_job_meets_writer(file, inode))
 		return -ETXTBSY;
-	if (file->entry && !fr_ledger_is_of(file->entry, inode))
+	if (file->entry ? !fr_ledger_is_of(file->entry, inode) :
+	    file->guess.file && file->guess.file != fr_inode_key(inode))
 		return -ENOENT;
 	/* It has waited in the line of the device that its trigger was on. */
 	if (job->pass.device != fr_fs_device(inode->i_sb)) {
@@ -220,11 +224,13 @@ static int fetch_file(struct fr_job *job, const struct path *path)
 		return -ERESTART;
 	}
 	file->size = file->size ?: i_size_read(inode);
-	error = file->entry ? 0 : size_up(file, path, inode);
+	error = file->entry ? 0 : fr_holes_skip(file, path) ?: size_up(file, path, inode);
 	if (error)
 		return error;
 	/* A file can have several names, and would be counted for each. */
-	return fr_queue_reserve(job, inode) ? open_and_read(file, path, inode) : -EALREADY;
+	if (!fr_queue_reserve(job, inode, !file->entry && !file->guess.file))
+		return -EALREADY;
+	return open_and_read(file, path, inode);
 }
 
 static void release_file(struct fr_job *job)
@@ -263,15 +269,21 @@ static const struct fr_job_ops kinds[FR_GUESS_KINDS] = {
 static struct fr_job *file_job_for(const struct fr_guess *guess)
 {
 	struct fr_file_job *file = fr_job_new(&kinds[FR_GUESS_FILE],
-					      struct_size(file, extents, guess->nr_extents), guess->path);
+					      struct_size(file, extents, fr_holes_room(guess)), guess->path);
 
-	fr_count(predictions);
+	if (!guess->file)
+		fr_count(predictions);
 	if (!file)
 		return NULL;
 	file->guess = *guess;
+	file->guess.nr_extents = min(guess->nr_extents, FR_GUESS_EXTENTS);
 	file->guess.path = file->job.name;
 	file->guess.extents = memcpy(file->extents, guess->extents,
-				     flex_array_size(file, extents, guess->nr_extents));
+				     flex_array_size(file, extents, file->guess.nr_extents));
+	if (guess->from) {
+		file->extents->count -= guess->from - file->extents->first;
+		file->extents->first = guess->from;
+	}
 	return &file->job;
 }
 

@@ -9,6 +9,7 @@
 #include "base/compat.h"
 #include "fetch/flight.h"
 #include "fetch/governor.h"
+#include "fetch/known.h"
 #include "fetch/queue.h"
 
 #define PAGE_BLOCKS	(PAGE_SIZE >> FR_BLOCK_SHIFT)
@@ -16,7 +17,7 @@
 #define LEAST_PAGES	DIV_ROUND_UP(4, PAGE_BLOCKS)
 /* A smaller range saves the lane no request, so only a lack of credit makes one. */
 #define STOCK_PAGES	DIV_ROUND_UP(32, PAGE_BLOCKS)
-#define MOST_RANGES	16
+#define MOST_RANGES	64
 
 struct plan {
 	struct fr_part part;
@@ -58,6 +59,8 @@ static void make_plan(struct fr_file_job *job, struct address_space *mapping,
 			break;
 		if (mapping->nrpages)
 			missing -= fr_folios_visit(mapping, first, first + count - 1, NULL);
+		if (missing < count)
+			part->marked += fr_folios_used(mapping, first, first + count - 1);
 		if (missing)
 			plan->ranges[part->requests++] = (struct fr_extent){ first, count };
 		part->pages += missing;
@@ -114,12 +117,17 @@ static int fly_once(struct fr_file_job *job, struct address_space *mapping, stru
 	return 0;
 }
 
-/* Pages would be in the way of a writer, and of whoever has deleted or cut the file. */
+bool fr_file_job_meets_writer(const struct fr_file_job *job, const struct inode *inode)
+{
+	return fr_known_has_writer(inode, job->entry ? fr_ledger_is_shared(job->entry) : job->guess.writes);
+}
+
+/* Pages would be in the way of a direct writer, and of whoever has deleted or cut the file. */
 static int may_read(struct fr_file_job *job, const struct path *path, const struct inode *inode)
 {
 	if (!inode->i_nlink || i_size_read(inode) < job->size)
 		return -ENOENT;
-	return inode_is_open_for_write(inode) ? -ETXTBSY : fr_queue_may_wait(&job->job, path);
+	return fr_file_job_meets_writer(job, inode) ? -ETXTBSY : fr_queue_may_wait(&job->job, path);
 }
 
 int fr_fly(struct fr_file_job *job, const struct path *path, struct file *file)

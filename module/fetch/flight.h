@@ -25,6 +25,8 @@ struct fr_file_job {
 	struct fr_extent extents[];
 };
 
+bool fr_file_job_meets_writer(const struct fr_file_job *job, const struct inode *inode);
+
 /* @file is NULL where the file system needs none.  Returns -ERESTART if the rest must wait. */
 int fr_fly(struct fr_file_job *job, const struct path *path, struct file *file);
 

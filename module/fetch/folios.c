@@ -9,8 +9,8 @@ static unsigned long overlap(struct folio *folio, pgoff_t first, pgoff_t last)
 	return min(folio_next_index(folio), last + 1) - max(folio->index, first);
 }
 
-unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgoff_t last,
-			      void (*fn)(struct folio *folio))
+static unsigned long visit(struct address_space *mapping, pgoff_t first, pgoff_t last,
+			   void (*fn)(struct folio *folio), bool only_used)
 {
 	unsigned long pages = 0;
 	struct folio_batch batch;
@@ -21,7 +21,8 @@ unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgof
 		for (unsigned int i = 0; i < folio_batch_count(&batch); i++) {
 			struct folio *folio = batch.folios[i];
 
-			pages += overlap(folio, first, last);
+			if (!only_used || fr_folio_is_used(folio))
+				pages += overlap(folio, first, last);
 			if (fn)
 				fn(folio);
 			folio_put(folio);
@@ -31,6 +32,17 @@ unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgof
 	}
 	/* A large folio may have replaced some that were counted already. */
 	return min(pages, last - first + 1);
+}
+
+unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgoff_t last,
+			      void (*fn)(struct folio *folio))
+{
+	return visit(mapping, first, last, fn, false);
+}
+
+unsigned long fr_folios_used(struct address_space *mapping, pgoff_t first, pgoff_t last)
+{
+	return visit(mapping, first, last, NULL, true);
 }
 
 void fr_folio_wait(struct folio *folio)
@@ -96,27 +108,34 @@ static bool holds(struct fr_anchor anchor, unsigned long key)
 	       fr_inode_key(anchor.mapping->host) == key;
 }
 
-long fr_folios_count_used(struct fr_anchor anchor, unsigned long key, pgoff_t first, pgoff_t last)
+bool fr_folios_count_used(struct fr_anchor anchor, unsigned long key, pgoff_t first, pgoff_t last,
+			  struct fr_use *use)
 {
+	pgoff_t next = first, run_end = ULONG_MAX;
 	struct folio_batch batch;
-	pgoff_t next = first;
-	long used = 0;
+	unsigned long used = 0;
+	bool held;
 
 	do {
 		folio_batch_init(&batch);
 		rcu_read_lock();
-		if (anchor.mapping && holds(anchor, key))
+		held = anchor.mapping && holds(anchor, key);
+		if (held)
 			filemap_get_folios(anchor.mapping, &next, last, &batch);
-		else
-			used = -ENOENT;
 		rcu_read_unlock();
 		for (unsigned int i = 0; i < folio_batch_count(&batch); i++) {
-			if (fr_folio_is_used(batch.folios[i]))
-				used += overlap(batch.folios[i], first, last);
-			folio_put(batch.folios[i]);
+			struct folio *folio = batch.folios[i];
+
+			if (fr_folio_is_used(folio)) {
+				used += overlap(folio, first, last);
+				use->runs += folio->index != run_end;
+				run_end = folio_next_index(folio);
+			}
+			folio_put(folio);
 		}
 	} while (folio_batch_count(&batch) && next <= last);
-	return min_t(long, used, last - first + 1);
+	use->pages += min(used, last - first + 1);
+	return held;
 }
 
 /* Unlike invalidate_mapping_pages(), this waits for a read, and minds no reference. */

@@ -11,6 +11,9 @@
 unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgoff_t last,
 			      void (*fn)(struct folio *folio));
 
+/* How many of them programs have used. */
+unsigned long fr_folios_used(struct address_space *mapping, pgoff_t first, pgoff_t last);
+
 /* Leads back to a file's cache without holding anything, while one page stays where it is. */
 struct fr_anchor {
 	struct address_space *mapping;
@@ -19,13 +22,20 @@ struct fr_anchor {
 
 /* Its mapping is NULL if the page at @index is not cached. */
 struct fr_anchor fr_folios_anchor(struct address_space *mapping, pgoff_t index);
-/* How many of those pages programs have used, or -ENOENT once the anchor has gone. */
-long fr_folios_count_used(struct fr_anchor anchor, unsigned long key, pgoff_t first, pgoff_t last);
+/* The @pages that programs have used, and in how many separate @runs they lie. */
+struct fr_use {
+	u32 pages;
+	u32 runs;
+};
 
-/* Stands for an inode without pinning it; an address alone might be reused. */
+/* Adds those from @first to @last.  Returns false once the anchor has gone. */
+bool fr_folios_count_used(struct fr_anchor anchor, unsigned long key, pgoff_t first, pgoff_t last,
+			  struct fr_use *use);
+
+/* Stands for an inode without pinning it; an address alone might be reused.  Never 0. */
 static inline unsigned long fr_inode_key(const struct inode *inode)
 {
-	return fr_mix((unsigned long)inode, ((u64)inode->i_ino << 32) ^ inode->i_sb->s_dev);
+	return fr_mix((unsigned long)inode, ((u64)inode->i_ino << 32) ^ inode->i_sb->s_dev) | 1;
 }
 
 /* Waits until a folio, or those pages, are no longer being read. */

@@ -444,7 +444,8 @@ static bool is_good(struct fr_receipt receipt)
 	       receipt.purse->lane->slot.key == receipt.purse->lane_key;
 }
 
-u64 fr_governor_used(struct fr_receipt receipt, struct fr_load load, u32 lookup_blocks, bool late)
+u64 fr_governor_used(struct fr_receipt receipt, struct fr_load load, u32 lookup_blocks, bool late,
+		     u32 spared)
 {
 	struct fr_purse *purse = receipt.purse;
 	u64 earned, saved = 0;
@@ -452,7 +453,8 @@ u64 fr_governor_used(struct fr_receipt receipt, struct fr_load load, u32 lookup_
 	spin_lock(&lock);
 	if (is_good(receipt)) {
 		earned = purse->credit.earned;
-		saved = fr_credit_earn(&purse->credit, &purse->lane->state, load, late);
+		saved = fr_credit_earn(&purse->credit, &purse->lane->state, load, late) +
+			fr_credit_spare(&purse->credit, &purse->lane->state, spared);
 		purse->common->earned += purse->credit.earned - earned;
 		release(purse, fr_load_add(load, (struct fr_load){ 0, lookup_blocks }));
 	}

@@ -73,8 +73,9 @@ bool fr_governor_grant(struct fr_job *job, bool begun, bool opened, struct fr_gr
 void fr_governor_send(struct fr_job *job, struct fr_load load);
 void fr_governor_land(struct fr_job *job);
 
-/* For the ledger: see fr_credit_earn() and fr_credit_tasted(). */
-u64 fr_governor_used(struct fr_receipt receipt, struct fr_load load, u32 lookup_blocks, bool late);
+/* For the ledger: see fr_credit_earn(), fr_credit_spare() and fr_credit_tasted(). */
+u64 fr_governor_used(struct fr_receipt receipt, struct fr_load load, u32 lookup_blocks, bool late,
+		     u32 spared);
 void fr_governor_tasted(struct fr_receipt receipt, u32 fetched, u32 used);
 
 void fr_governor_show(struct seq_file *out);

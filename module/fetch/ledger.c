@@ -20,7 +20,6 @@
 #define OVERDUE_SLACK	64
 /* How many of the oldest entries one look for an overdue one may pass over. */
 #define OVERDUE_SEARCH	32
-#define KNOWN_BITS	18
 /* The least time between audits.  The part for each page keeps them to 2% of a CPU. */
 #define AUDIT_NS	(50 * NSEC_PER_USEC)
 #define AUDIT_PAGE_NS	(5 * NSEC_PER_USEC)
@@ -39,8 +38,11 @@
  * @stage: FR_STAGE_FETCHED until it is opened or expires
  * @closed: its job has ended
  * @vague: see struct fr_guess
+ * @writes: likewise
+ * @grain: likewise
  * @sum: of its parts, with the first one's anchor
  * @used: how many of those pages programs have used
+ * @trips: in how many they would have got those by themselves
  * @lookups: that came before it
  * @weight: in its user's score
  * @due: the user's count of touches at which it is overdue
@@ -63,8 +65,11 @@ struct fr_entry {
 	enum fr_stage stage;
 	bool closed;
 	bool vague;
+	bool writes;
+	u32 grain;
 	struct fr_part sum;
 	u32 used;
+	u32 trips;
 	struct fr_load lookups;
 	u32 weight;
 	u32 due;
@@ -93,9 +98,6 @@ static struct {
 	struct fr_score score;
 	u32 touches;
 } users[FR_ACCOUNTS];
-
-/* Pages outlast their entry.  This never forgets, and errs only towards yes. */
-static DECLARE_BITMAP(known, 1 << KNOWN_BITS);
 
 static void tick(struct work_struct *work);
 static DECLARE_DELAYED_WORK(ticker, tick);
@@ -144,11 +146,16 @@ static bool plan_audit(struct fr_entry *entry, u64 now)
 	return rb_add_cached(&entry->by_time, &audits, is_sooner);
 }
 
+static void start_audits(struct fr_entry *entry)
+{
+	entry->moved = ktime_get_ns();
+	if (plan_audit(entry, entry->moved))
+		set_ticker(entry->moved);
+}
+
 /* The file's fate is known, and an audit will tell that of its pages. */
 static void decide(struct fr_entry *entry, enum fr_outcome outcome)
 {
-	const u64 now = ktime_get_ns();
-
 	lockdep_assert_held(&lock);
 	hash_del_rcu(&entry->by_key);
 	list_del(&entry->by_age);
@@ -156,9 +163,7 @@ static void decide(struct fr_entry *entry, enum fr_outcome outcome)
 	WRITE_ONCE(entry->stage, FR_STAGE_USED + outcome);
 	fr_tally_add(entry->tally, entry->stage, 1, 0);
 	fr_score_settled(&users[entry->account.user].score, entry->weight, outcome);
-	entry->moved = now;
-	if (plan_audit(entry, now))
-		set_ticker(now);
+	start_audits(entry);
 }
 
 static u64 share_of(u64 whole, const struct fr_entry *entry, u32 used)
@@ -166,7 +171,7 @@ static u64 share_of(u64 whole, const struct fr_entry *entry, u32 used)
 	return DIV_ROUND_UP_ULL(whole * used, max(entry->sum.pages, 1U));
 }
 
-static void note_use(struct fr_entry *entry, u32 used)
+static void note_use(struct fr_entry *entry, u32 used, u32 runs)
 {
 	const u32 news = used - entry->used;
 	const bool first = !entry->used, late = entry->stage == FR_STAGE_LATE;
@@ -174,17 +179,20 @@ static void note_use(struct fr_entry *entry, u32 used)
 	const struct fr_load load = { share_of(entry->sum.requests, entry, used) -
 				      share_of(entry->sum.requests, entry, entry->used) +
 				      lookups.requests, BLOCKS(news) };
+	const u32 all_trips = max3(entry->trips, runs, entry->grain ? BLOCKS(used) / entry->grain : 0);
+	const u32 trips = all_trips - entry->trips;
 	const u64 refund = div_u64(entry->sum.cost * news, entry->sum.pages - entry->used);
 
 	lockdep_assert_held(&lock);
-	atomic64_add(refund + fr_governor_used(entry->receipt, load, lookups.blocks, first && late),
-		     &entry->tally->saved);
+	atomic64_add(refund + fr_governor_used(entry->receipt, load, lookups.blocks, first && late,
+					       trips - min(trips, load.requests)), &entry->tally->saved);
 	if (entry->vague)
 		fr_governor_tasted(entry->receipt, BLOCKS(entry->sum.pages), BLOCKS(used));
 	fr_tally_add(entry->tally, late ? FR_STAGE_LATE : FR_STAGE_USED, 0, news);
 	fr_budget_return(entry->account, news);
 	entry->sum.cost -= refund;
 	entry->used = used;
+	entry->trips = all_trips;
 }
 
 static void settle(struct fr_entry *entry)
@@ -198,22 +206,22 @@ static void settle(struct fr_entry *entry)
 	kfree_rcu(entry, rcu);
 }
 
-/* Pages of the span that we did not read are there because they were used. */
-static long count_used(const struct fr_entry *entry, struct fr_part sum)
+/* Of the pages that were unused when we came, some are not ours, and get their share of the marks. */
+static long count_used(const struct fr_entry *entry, struct fr_part sum, u32 *runs)
 {
-	long used = (long)sum.pages - sum.span;
+	const u32 unused = max3(sum.span - sum.marked, sum.pages, 1U);
+	struct fr_use use = {};
 
 	for (const struct fr_extent *extent = entry->extents; sum.span; extent++) {
 		const u32 count = min(extent->count, sum.span);
-		const long marks = fr_folios_count_used(sum.anchor, entry->key, extent->first,
-							(pgoff_t)extent->first + count - 1);
 
-		if (marks < 0)
-			return marks;
-		used += marks;
+		if (!fr_folios_count_used(sum.anchor, entry->key, extent->first,
+					  (pgoff_t)extent->first + count - 1, &use))
+			return -ENOENT;
 		sum.span -= count;
 	}
-	return max(used, 0L);
+	*runs = div_u64((u64)(use.runs - min(sum.marked, use.runs)) * sum.pages, unused);
+	return div_u64((u64)(use.pages - min(sum.marked, use.pages)) * sum.pages, unused);
 }
 
 /* @entry is in no tree meanwhile, so nobody else audits it. */
@@ -221,15 +229,16 @@ static void audit(struct fr_entry *entry, u64 now)
 {
 	const struct fr_part sum = entry->sum;
 	const bool closed = entry->closed;
+	u32 runs = 0;
 	long used;
 
 	spin_unlock(&lock);
-	used = count_used(entry, sum);
+	used = count_used(entry, sum, &runs);
 	cond_resched();
 	spin_lock(&lock);
 	/* A page that was evicted a short while ago comes back marked, so ask for an open too. */
 	if (used > (long)entry->used && entry->stage != FR_STAGE_WASTED) {
-		note_use(entry, used);
+		note_use(entry, used, runs);
 		entry->moved = closed ? entry->moved : now;
 	}
 	if (closed && (used < 0 || entry->used == sum.pages || entry->stage == FR_STAGE_WASTED ||
@@ -310,6 +319,17 @@ static int insert(struct fr_entry *entry, const struct inode *inode, u32 distanc
 	return 0;
 }
 
+/* The program has its file open, so only the pages are in doubt, and it counts as no file. */
+static int insert_opened(struct fr_entry *entry)
+{
+	lockdep_assert_held(&lock);
+	if (!fr_quota_take(entry->account, FR_ENTRIES))
+		return -EDQUOT;
+	entry->stage = FR_STAGE_USED;
+	start_audits(entry);
+	return 0;
+}
+
 struct fr_entry *fr_ledger_open(struct fr_job *job, const struct inode *inode,
 				const struct fr_guess *guess, struct fr_job *undo)
 {
@@ -320,6 +340,8 @@ struct fr_entry *fr_ledger_open(struct fr_job *job, const struct inode *inode,
 	if (entry) {
 		entry->key = fr_inode_key(inode);
 		entry->vague = guess->vague;
+		entry->writes = guess->writes;
+		entry->grain = guess->grain;
 		entry->weight = guess->blocks;
 		entry->account = job->actor->account;
 		entry->domain = job->actor->domain;
@@ -329,7 +351,7 @@ struct fr_entry *fr_ledger_open(struct fr_job *job, const struct inode *inode,
 		entry->nr_extents = guess->nr_extents;
 		memcpy(entry->extents, guess->extents, flex_array_size(entry, extents, guess->nr_extents));
 		spin_lock(&lock);
-		error = insert(entry, inode, guess->distance);
+		error = guess->file ? insert_opened(entry) : insert(entry, inode, guess->distance);
 		spin_unlock(&lock);
 	}
 	if (!error)
@@ -343,6 +365,7 @@ void fr_ledger_add(struct fr_entry *entry, const struct fr_part *part)
 {
 	spin_lock(&lock);
 	entry->sum.span += part->span;
+	entry->sum.marked += part->marked;
 	entry->sum.pages += part->pages;
 	entry->sum.requests += part->requests;
 	entry->sum.cost += part->cost;
@@ -372,6 +395,11 @@ bool fr_ledger_is_claimed(const struct fr_entry *entry)
 	return stage == FR_STAGE_USED || stage == FR_STAGE_LATE;
 }
 
+bool fr_ledger_is_shared(const struct fr_entry *entry)
+{
+	return READ_ONCE(entry->writes);
+}
+
 static enum fr_outcome judge(const struct fr_entry *entry, struct inode *inode)
 {
 	if (fr_folio_is_ready(inode->i_mapping, entry->extents[0].first))
@@ -381,7 +409,7 @@ static enum fr_outcome judge(const struct fr_entry *entry, struct inode *inode)
 	return FR_LATE;
 }
 
-bool fr_ledger_claim(struct inode *inode)
+bool fr_ledger_claim(struct inode *inode, bool writes)
 {
 	enum fr_outcome outcome = FR_WASTED;
 	struct fr_entry *entry;
@@ -390,6 +418,7 @@ bool fr_ledger_claim(struct inode *inode)
 	entry = find(fr_inode_key(inode));
 	if (entry) {
 		outcome = judge(entry, inode);
+		WRITE_ONCE(entry->writes, writes);
 		spin_lock(&lock);
 		if (hash_hashed(&entry->by_key))
 			decide(entry, outcome);
@@ -402,18 +431,6 @@ bool fr_ledger_claim(struct inode *inode)
 unsigned long fr_ledger_pending(void)
 {
 	return READ_ONCE(pending);
-}
-
-/* An opener raises the inode's counts and then asks, so one of us sees the other. */
-void fr_ledger_know(const struct inode *inode)
-{
-	set_bit(hash_long(fr_inode_key(inode), KNOWN_BITS), known);
-	smp_mb__after_atomic(); /* see above */
-}
-
-bool fr_ledger_may_know(const struct inode *inode)
-{
-	return test_bit(hash_long(fr_inode_key(inode), KNOWN_BITS), known);
 }
 
 struct fr_outlook fr_ledger_outlook(const struct fr_actor *actor, struct fr_outlook base,

@@ -15,6 +15,7 @@ struct fr_entry;
 /**
  * struct fr_part - what one flight adds to an entry
  * @span: how many more pages of the extents it covers, cached or not
+ * @marked: how many of those had been used already
  * @pages: that it reads; the entry takes over their budget
  * @requests: in which it does
  * @cost: of those
@@ -22,6 +23,7 @@ struct fr_entry;
  */
 struct fr_part {
 	u32 span;
+	u32 marked;
 	u32 pages;
 	u32 requests;
 	u64 cost;
@@ -39,21 +41,18 @@ struct fr_entry *fr_ledger_open(struct fr_job *job, const struct inode *inode,
 void fr_ledger_add(struct fr_entry *entry, const struct fr_part *part);
 void fr_ledger_close(struct fr_entry *entry);
 
-/* Whether @entry is that of @inode, and whether a program has opened it. */
+/* Whether @entry is that of @inode, whether a program has opened it, and to write too. */
 bool fr_ledger_is_of(const struct fr_entry *entry, const struct inode *inode);
 bool fr_ledger_is_claimed(const struct fr_entry *entry);
+bool fr_ledger_is_shared(const struct fr_entry *entry);
 
 /* @inode was opened.  Returns whether we had fetched it.  Cheap if not, and never sleeps. */
-bool fr_ledger_claim(struct inode *inode);
+bool fr_ledger_claim(struct inode *inode, bool writes);
 
 /* Looks at what programs have used of the entries that are due within @lead nanoseconds. */
 void fr_ledger_audit(u64 lead);
 /* How many entries have not been opened. */
 unsigned long fr_ledger_pending(void);
-
-/* Pages of @inode are about to be read ahead, and whether that may ever have been so. */
-void fr_ledger_know(const struct inode *inode);
-bool fr_ledger_may_know(const struct inode *inode);
 
 /* Counts a first touch of @actor's, and fits @base to how that user's fetches turn out. */
 struct fr_outlook fr_ledger_outlook(const struct fr_actor *actor, struct fr_outlook base,

@@ -270,14 +270,14 @@ void fr_queue_leave(struct fr_job *job)
 	WRITE_ONCE(worker->roams, false);
 }
 
-bool fr_queue_reserve(struct fr_job *job, const struct inode *inode)
+bool fr_queue_reserve(struct fr_job *job, const struct inode *inode, bool alone)
 {
 	unsigned int slot;
 	bool taken = false;
 
 	spin_lock(&lock);
 	for_each_set_bit(slot, running, FR_MAX_WORKERS)
-		taken |= READ_ONCE(workers[slot].data) == inode;
+		taken |= alone && READ_ONCE(workers[slot].data) == inode;
 	if (!taken)
 		WRITE_ONCE(job->worker->data, inode);
 	spin_unlock(&lock);
@@ -397,7 +397,7 @@ bool fr_queue_submit(struct fr_job *job, struct fr_actor *actor, struct fr_tally
 	}
 	job->tally = tally;
 	if (fr_quota_take(account, FR_JOBS)) {
-		job->actor = actor ? fr_actor_get(actor) : fr_actor_capture();
+		job->actor = actor ? fr_actor_get(actor) : fr_actor_capture(current_cred());
 		if (!job->actor)
 			fr_quota_return(account, FR_JOBS);
 	}

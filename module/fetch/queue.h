@@ -42,7 +42,7 @@ int fr_queue_may_wait(struct fr_job *job, const struct path *path);
 /* The job has let go of its path. */
 void fr_queue_leave(struct fr_job *job);
 
-/* Keeps other workers from the data of @inode until the job leaves.  Fails if one has it. */
-bool fr_queue_reserve(struct fr_job *job, const struct inode *inode);
+/* The job holds the data of @inode until it leaves.  If @alone, fails where another does. */
+bool fr_queue_reserve(struct fr_job *job, const struct inode *inode, bool alone);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <linux/backing-dev.h>
 #include <linux/blkdev.h>
+#include <linux/pagemap.h>
 
 #include "fs/nfs.h"
 
@@ -54,6 +55,20 @@ static inline dev_t fr_fs_device(const struct super_block *sb)
 static inline bool fr_fs_reads_ahead(struct inode *inode)
 {
 	return inode_to_bdi(inode)->ra_pages;
+}
+
+/* A program can say the same of one open file, with FADV_RANDOM. */
+static inline bool fr_file_reads_ahead(const struct file *file)
+{
+	return !(file->f_mode & FMODE_RANDOM) && file->f_ra.ra_pages &&
+	       fr_fs_reads_ahead(file->f_mapping->host);
+}
+
+/* Directories, verity trees and the like are read ahead too, with states of their own. */
+static inline bool fr_is_files_own(const struct readahead_control *control)
+{
+	return control->file && control->ra == &control->file->f_ra &&
+	       S_ISREG(control->mapping->host->i_mode);
 }
 
 #endif

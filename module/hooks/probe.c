@@ -17,7 +17,7 @@
 #include "record/trace.h"
 #include "sources/pipeline.h"
 
-#define NOT_CACHED_READ (O_ACCMODE | O_DIRECT | O_DIRECTORY)
+#define NOT_CACHED_READ (O_WRONLY | O_TRUNC | O_DIRECT | O_DIRECTORY)
 
 static unsigned long listeners __read_mostly;
 static atomic_t under_way[FR_ACCOUNTS] __read_mostly;

@@ -18,7 +18,7 @@
 #include "base/hook.h"
 #include "base/params.h"
 #include "base/quota.h"
-#include "fetch/ledger.h"
+#include "fetch/known.h"
 #include "fs/policy.h"
 #include "hooks/steer.h"
 #include "sources/pipeline.h"
@@ -32,15 +32,10 @@ struct loan {
 /* By user.  A call may sleep for as long as its server likes, and holds an instance. */
 static atomic_t loans[FR_ACCOUNTS];
 
-/* Directories, verity trees and the like come here too, with states of their own. */
 static bool may_steer(const struct readahead_control *control)
 {
-	struct inode *inode = control->mapping->host;
-	const struct file *file = control->file;
-
-	return file && control->ra == &file->f_ra && S_ISREG(inode->i_mode) &&
-	       !(file->f_mode & FMODE_RANDOM) && file->f_ra.ra_pages &&
-	       fr_fs_reads_ahead(inode) && fr_fs_allows(inode->i_sb, FR_FS_STREAMS);
+	return fr_is_files_own(control) && fr_file_reads_ahead(control->file) &&
+	       fr_fs_allows(control->mapping->host->i_sb, FR_FS_STREAMS);
 }
 
 /* A large read lifts the kernel's window, and so does MADV_HUGEPAGE. */
@@ -99,7 +94,7 @@ static int readahead_entered(struct kretprobe_instance *instance, struct pt_regs
 	window = fr_pipeline_reached(&marker);
 	if (!window.pages)
 		return 1;
-	fr_ledger_know(control->mapping->host);
+	fr_known_add(control->mapping->host);
 	atomic_inc(&loans[loan->user]);
 	loan->control = control;
 	lend(loan, &marker, window);

@@ -11,7 +11,7 @@
 #include "base/detour.h"
 #include "base/hook.h"
 #include "fetch/folios.h"
-#include "fetch/ledger.h"
+#include "fetch/known.h"
 #include "fetch/queue.h"
 #include "fs/policy.h"
 #include "hooks/yield.h"
@@ -69,7 +69,7 @@ static void take_back_pages(void *data)
 void fr_yield_to_direct(struct file *file)
 {
 	if (S_ISREG(file_inode(file)->i_mode) && file->f_mode & FMODE_WRITE &&
-	    fr_ledger_may_know(d_real_inode(file->f_path.dentry)) &&
+	    fr_known_note_direct(d_real_inode(file->f_path.dentry)) &&
 	    !fr_detour(take_back_pages, get_file(file)))
 		fput(file);
 }
@@ -90,15 +90,7 @@ static struct kprobe *probes[] = { &delete_probe, &move_probe, &fcntl_probe };
 
 int fr_yield_init(void)
 {
-	for (int i = 0; i < (int)ARRAY_SIZE(probes); i++) {
-		int error = fr_hook_check(probes[i], register_kprobe(probes[i]));
-
-		if (error) {
-			unregister_kprobes(probes, i);
-			return error;
-		}
-	}
-	return 0;
+	return fr_hook_register(probes, ARRAY_SIZE(probes));
 }
 
 void fr_yield_exit(void)

@@ -23,6 +23,14 @@ static void record_lookup(struct fr_name name)
 		fr_trace_emit(&record, name);
 }
 
+/* Of a file that is open for writing too, only the ranges that are read will be fetched. */
+static bool has_old_data(const struct file *file)
+{
+	if (!(file->f_mode & FMODE_READ) || file->f_mode & FMODE_CREATED)
+		return false;
+	return !(file->f_mode & FMODE_WRITE) || i_size_read(file_inode(file));
+}
+
 static void record_file(const struct fr_open *open, struct file *file)
 {
 	const struct inode *inode = d_real_inode(file->f_path.dentry);
@@ -34,7 +42,7 @@ static void record_file(const struct fr_open *open, struct file *file)
 		return;
 	if (S_ISDIR(inode->i_mode))
 		record.type = FR_RECORD_DIR;
-	else if (open->flags & O_ACCMODE || file->f_mode & FMODE_CREATED)
+	else if (!has_old_data(file))
 		record.type = FR_RECORD_WRITE;
 	else
 		record.type = FR_RECORD_READ;
@@ -71,7 +79,7 @@ void fr_record_range(const struct file *file, u64 start, u64 length)
 	struct fr_record record = { .type = FR_RECORD_RANGE };
 	u64 first = start >> FR_BLOCK_SHIFT, end;
 
-	if (!fr_trace_wants_current() || file->f_mode & FMODE_WRITE)
+	if (!fr_trace_wants_current() || file->f_mode & FMODE_CREATED)
 		return;
 	end = min_t(u64, start + length, i_size_read(file_inode(file)));
 	if (end <= start || end >> FR_BLOCK_SHIFT >= U32_MAX)

@@ -108,4 +108,16 @@ static void touched(struct fr_trigger *trigger)
 	fr_count_by(inference_ns, max_t(s64, local_clock() - start, 0));
 }
 
-struct fr_source fr_model_source = { .name = "model", .touched = touched };
+static void missed(struct fr_trigger *trigger)
+{
+	struct fr_predictor *predictor;
+
+	if (!trigger->loaded)
+		return;
+	predictor = &trigger->loaded->predictor;
+	predictor->notes = trigger->notes;
+	predictor->engine = fr_store_engine();
+	trigger->known = fr_predict_rest(predictor, &trigger->touch, &trigger->miss, trigger->outlook, submit, trigger->actor);
+}
+
+struct fr_source fr_model_source = { .name = "model", .touched = touched, .missed = missed };

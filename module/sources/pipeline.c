@@ -11,6 +11,7 @@
 #include <linux/slab.h>
 
 #include "base/bounds.h"
+#include "base/compat.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/params.h"
@@ -30,6 +31,7 @@ struct fr_source *const fr_sources[] = {
 	&fr_model_source,
 	&fr_sibling_source,
 	&fr_sweep_source,
+	&fr_region_source,
 	&fr_stream_source,
 	NULL
 };
@@ -55,6 +57,28 @@ static struct fr_outlook choose_outlook(const struct fr_trigger *trigger, bool t
 	return READ_ONCE(fr_params.adapt) ? fitted : base;
 }
 
+static void handle_touch(struct fr_trigger *trigger, const struct fr_model *model)
+{
+	fr_for_each_source(source)
+		if (source->survey)
+			source->survey(trigger);
+	trigger->fresh = !trigger->served && fr_note_touch(trigger->notes, model, &trigger->touch);
+	fr_for_each_source(source) {
+		if (!source->touched)
+			continue;
+		fr_governor_touched(trigger->actor, &source->tally, trigger->task, trigger->ran);
+		source->touched(trigger);
+	}
+}
+
+static void handle_miss(struct fr_trigger *trigger)
+{
+	fr_notes_open(trigger->notes, trigger->touch.domain);
+	fr_for_each_source(source)
+		if (source->missed)
+			source->missed(trigger);
+}
+
 static void handle(struct fr_trigger *trigger)
 {
 	static struct fr_notes notes;
@@ -78,16 +102,10 @@ static void handle(struct fr_trigger *trigger)
 	trigger->loaded = fr_model_choose(trigger);
 	model = trigger->loaded ? &trigger->loaded->model : NULL;
 	trigger->outlook = choose_outlook(trigger, tight);
-	fr_for_each_source(source)
-		if (source->survey)
-			source->survey(trigger);
-	trigger->fresh = !trigger->served && fr_note_touch(&notes, model, &trigger->touch);
-	fr_for_each_source(source) {
-		if (!source->touched)
-			continue;
-		fr_governor_touched(trigger->actor, &source->tally, trigger->task, trigger->ran);
-		source->touched(trigger);
-	}
+	if (trigger->miss.file)
+		handle_miss(trigger);
+	else
+		handle_touch(trigger, model);
 }
 
 static void handle_all(struct work_struct *work)
@@ -130,17 +148,18 @@ static void trace_lineage(u64 lineage[FR_LINEAGE])
 	rcu_read_unlock();
 }
 
-static bool enqueue(struct file *file, bool missed)
+static bool enqueue(struct file *file, bool missed, const struct fr_miss *miss)
 {
 	const struct fr_account account = fr_account_of_current(NULL);
-	const struct fr_name name = fr_name_of_path(&file->f_path);
+	const struct fr_name name = fr_name_of_path(fr_user_path(file));
 	struct event *event;
 
 	if (!name.length || !fr_quota_take(account, FR_EVENTS))
 		return false;
 	event = kzalloc(struct_size(event, name, name.length), GFP_NOWAIT | __GFP_NOWARN);
+	/* A task reads an overlay as its mounter. */
 	if (event)
-		event->trigger.actor = fr_actor_capture();
+		event->trigger.actor = fr_actor_capture(miss ? current_real_cred() : current_cred());
 	if (!event || !event->trigger.actor) {
 		kfree(event);
 		fr_quota_return(account, FR_EVENTS);
@@ -150,6 +169,8 @@ static bool enqueue(struct file *file, bool missed)
 	memcpy(event->name, name.text, name.length);
 	event->trigger.touch = (struct fr_touch){ .path = { event->name, name.length },
 						  .now = jiffies_to_msecs(jiffies), .missed = missed };
+	if (miss)
+		event->trigger.miss = *miss;
 	event->trigger.task = current->pid;
 	event->trigger.ran = current->se.sum_exec_runtime;
 	event->trigger.actor->device = fr_fs_device(d_real_inode(file->f_path.dentry)->i_sb);
@@ -192,13 +213,25 @@ void fr_pipeline_opened(struct file *file)
 	if (!S_ISREG(file_inode(file)->i_mode))
 		return;
 	inode = d_real_inode(file->f_path.dentry);
-	fetched = fr_ledger_claim(inode);
-	if (!fetched && !is_miss(file, inode))
+	fetched = fr_ledger_claim(inode, file->f_mode & FMODE_WRITE);
+	if (!fetched && (file->f_mode & FMODE_WRITE || !is_miss(file, inode)))
 		return;
 
 	fr_count(first_touches);
-	if (!enqueue(file, !fetched))
+	if (!enqueue(file, !fetched, NULL))
 		fr_count(opens_dropped);
+}
+
+/* Only its first read shows that a file which is open for writing will not just be overwritten. */
+void fr_pipeline_missed(struct file *file, const struct fr_miss *miss)
+{
+	bool news = miss->writes && !miss->cached;
+
+	fr_for_each_source(source)
+		if (source->strayed)
+			news |= source->strayed(miss);
+	if (news)
+		enqueue(file, true, miss);
 }
 
 struct fr_window fr_pipeline_reached(const struct fr_marker *marker)
@@ -208,6 +241,9 @@ struct fr_window fr_pipeline_reached(const struct fr_marker *marker)
 	fr_for_each_source(source)
 		if (source->reached && !window.pages)
 			window = source->reached(marker);
+	fr_for_each_source(source)
+		if (source->waited && marker->waited && !window.pages)
+			source->waited(marker);
 	return window;
 }
 

@@ -16,8 +16,9 @@ extern struct fr_source *const fr_sources[];
 int fr_pipeline_init(void);
 void fr_pipeline_exit(void);
 
-/* The current task has opened @file to read it, or has reached @marker.  Neither sleeps. */
+/* The current task has opened @file to read it, missed in it, or reached @marker.  None sleeps. */
 void fr_pipeline_opened(struct file *file);
+void fr_pipeline_missed(struct file *file, const struct fr_miss *miss);
 struct fr_window fr_pipeline_reached(const struct fr_marker *marker);
 
 #endif

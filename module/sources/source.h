@@ -10,8 +10,9 @@
 struct address_space;
 
 /**
- * struct fr_trigger - a first touch on its way through the sources
+ * struct fr_trigger - a first touch, or a miss, on its way through the sources
  * @touch: what happened
+ * @miss: where in the file, unless it is a first touch
  * @actor: to whom
  * @task: which of the process's
  * @ran: that task's time on a CPU so far
@@ -26,6 +27,7 @@ struct address_space;
  */
 struct fr_trigger {
 	struct fr_touch touch;
+	struct fr_miss miss;
 	struct fr_actor *actor;
 	pid_t task;
 	u64 ran;
@@ -63,6 +65,9 @@ struct fr_window {
  * @name: in debugfs
  * @survey: says what it knows of the process, before any source guesses
  * @touched: guesses from a first touch; like @survey, for the pipeline's work item alone
+ * @strayed: hears of each miss, and says whether to make it a trigger; never sleeps
+ * @missed: guesses from such a trigger, in the pipeline's work item
+ * @waited: the current task waits at a marker, and gets a stock window; never sleeps
  * @reached: what the current task should read next, or no pages; never sleeps
  * @show: prints counters of its own
  * @init: comes before any trigger
@@ -73,6 +78,9 @@ struct fr_source {
 	const char *name;
 	void (*survey)(struct fr_trigger *trigger);
 	void (*touched)(struct fr_trigger *trigger);
+	bool (*strayed)(const struct fr_miss *miss);
+	void (*missed)(struct fr_trigger *trigger);
+	void (*waited)(const struct fr_marker *marker);
 	struct fr_window (*reached)(const struct fr_marker *marker);
 	void (*show)(struct seq_file *out);
 	void (*init)(void);
@@ -81,5 +89,6 @@ struct fr_source {
 };
 
 extern struct fr_source fr_model_source, fr_sibling_source, fr_sweep_source, fr_stream_source;
+extern struct fr_source fr_region_source;
 
 #endif

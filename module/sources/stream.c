@@ -23,7 +23,7 @@
 #include "base/stats.h"
 #include "core/budget.h"
 #include "core/depth.h"
-#include "fetch/ledger.h"
+#include "fetch/folios.h"
 #include "fetch/rivals.h"
 #include "fs/policy.h"
 #include "sources/source.h"
@@ -330,7 +330,6 @@ static struct fr_window deepen(struct stream *stream, const struct fr_marker *ma
 	if (fr_depth_adjust(&stream->depth, step, bytes(largest_window(stream, marker, memcg))))
 		fr_count(stream_backoffs);
 	window.pages = charge(stream, marker, start, memcg);
-	fr_ledger_know(marker->mapping->host);
 
 	follow(stream, marker);
 	/* After a deep window even a stock one needs steering: the kernel looks less far. */

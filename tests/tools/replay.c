@@ -31,7 +31,7 @@ static void print_file(const struct fr_corpus *corpus, u32 file)
 		if (used)
 			g_array_append_vals(spans, used->data, used->len);
 	}
-	fr_spans_join(spans, 0);
+	fr_spans_join(spans, 0, U32_MAX);
 	fr_array_each(span, spans, struct fr_span)
 		printf("%u %u ", span->first, span->end);
 	printf("%s\n", fr_corpus_name(corpus, file).text);

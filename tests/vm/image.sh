@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # image.sh system|work|squashfs: put a root's image in the cache, print its name.
 # The first two are ext4; squashfs holds the same tree as work.
+# image.sh NAME FOLDER: the same for the root in that folder of the cache.
 # shellcheck source=tests/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -21,7 +22,9 @@ squash() {
 
 packer=pack
 [[ ${1-} != squashfs ]] || packer=squash
-if [[ ${1-} == work || $packer == squash ]]; then
+if (($# == 2)); then
+	root=$2
+elif [[ ${1-} == work || $packer == squash ]]; then
 	root=$("$TOP/tests/corpus/root.sh")
 else
 	root=$("$TOP/tests/vm/root.sh" "${1-}")

@@ -73,15 +73,34 @@ static GArray *used_spans(const struct fr_corpus *corpus, u32 file, u32 *size)
 	return runs ? common_spans(edges, (int)(runs + ONE_RUN_IN - 1) / ONE_RUN_IN) : nullptr;
 }
 
+static void join_in_order(GArray *spans)
+{
+	struct fr_span *last = nullptr;
+	u32 kept = 0;
+
+	g_array_sort(spans, by_order);
+	fr_array_each(span, spans, const struct fr_span) {
+		if (last && span->first - last->end <= JOIN_GAP) {
+			last->end = span->end;
+		} else {
+			last = &g_array_index(spans, struct fr_span, kept++);
+			*last = *span;
+		}
+	}
+	g_array_set_size(spans, kept);
+}
+
 void fr_fit_spans(GArray *spans)
 {
-	u32 gap = JOIN_GAP;
+	u32 gap = JOIN_GAP, cell = FR_SPAN_CELL;
 
+	fr_array_each(span, spans, const struct fr_span)
+		cell = MAX(cell, span->end / (FR_MAX_EXTENTS / 4));
 	do {
-		fr_spans_join(spans, gap);
+		fr_spans_join(spans, gap, cell);
 		gap *= 2;
 	} while (spans->len > FR_MAX_EXTENTS);
-	g_array_sort(spans, by_order);
+	join_in_order(spans);
 }
 
 u32 fr_add_extents(struct fr_draft *draft, const struct fr_corpus *corpus, u32 file)

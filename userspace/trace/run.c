@@ -22,19 +22,22 @@ static int compare_spans(const void *a, const void *b)
 	return FR_COMPARE(((const struct fr_span *)a)->first, ((const struct fr_span *)b)->first);
 }
 
-void fr_spans_join(GArray *spans, u32 gap)
+void fr_spans_join(GArray *spans, u32 gap, u32 cell)
 {
 	struct fr_span *last = nullptr;
 	u32 kept = 0;
 
 	g_array_sort(spans, compare_spans);
 	fr_array_each(span, spans, const struct fr_span) {
-		if (last && span->first <= (u64)last->end + gap) {
+		const u32 first = last ? MAX(span->first, last->end) : span->first;
+
+		if (last && (span->end <= first ||
+			     (first - last->end <= gap && first / cell == last->first / cell))) {
 			last->end = MAX(last->end, span->end);
 			last->order = MIN(last->order, span->order);
 		} else {
 			last = &g_array_index(spans, struct fr_span, kept++);
-			*last = *span;
+			*last = (struct fr_span){ first, span->end, span->order };
 		}
 	}
 	g_array_set_size(spans, kept);
@@ -100,7 +103,7 @@ static void add_range(struct digest *digest, const struct fr_record *record)
 		      MIN((u64)first + record->range.count, S32_MAX), digest->ranges++);
 	/* Programs read the same parts again and again. */
 	if (touch->spans->len > touch->tidy_at) {
-		fr_spans_join(touch->spans, 0);
+		fr_spans_join(touch->spans, 0, FR_SPAN_CELL);
 		touch->tidy_at = touch->spans->len * 2 + 64;
 	}
 }
@@ -165,7 +168,7 @@ static void finish(const struct digest *digest)
 
 	fr_array_each(touch, run->touches, const struct fr_first)
 		if (touch->spans)
-			fr_spans_join(touch->spans, 0);
+			fr_spans_join(touch->spans, 0, FR_SPAN_CELL);
 
 	fr_array_each(entry, digest->entries, const struct fr_entry) {
 		gpointer dir = dir_key(digest->names, fr_names_get(digest->names, entry->name));

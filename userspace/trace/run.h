@@ -15,14 +15,14 @@ struct fr_span {
 	u32 order;		/* lower was used earlier */
 };
 
-/* The first read-only open of a file that the run has not written. */
+/* The first open to read a file that the run has not written. */
 struct fr_first {
 	u32 name;
 	u32 process;
 	u32 lookups_end;	/* how many of the run's lookups came before it */
 	u32 tidy_at;
 	u64 size;
-	GArray *spans;		/* of blocks: sorted and apart, or NULL */
+	GArray *spans;		/* of blocks: sorted and not overlapping, or NULL */
 };
 
 struct fr_run {
@@ -32,7 +32,7 @@ struct fr_run {
 	GArray *lookups;	/* u32 name, maybe with FR_LOOKUP_DIR; each once */
 	GArray *parents;	/* u32 for each process, or U32_MAX */
 	GHashTable *listings;	/* name of a directory -> GArray of struct fr_entry */
-	GArray *opens;		/* u32 name, of each read-only open; may be NULL */
+	GArray *opens;		/* u32 name, of each open to read; may be NULL */
 };
 
 struct fr_entry {
@@ -72,7 +72,10 @@ static inline u32 fr_blocks_in(u64 bytes)
 	return (u32)MIN((bytes >> FR_BLOCK_SHIFT) + !!(bytes % (1 << FR_BLOCK_SHIFT)), S32_MAX);
 }
 
-/* Sorts @spans, and joins those that no more than @gap blocks divide. */
-void fr_spans_join(GArray *spans, u32 gap);
+/* Spans in different cells of this many blocks stay apart, and so keep their order of use. */
+constexpr u32 FR_SPAN_CELL = 512;
+
+/* Sorts @spans, and joins those in one @cell that no more than @gap blocks divide. */
+void fr_spans_join(GArray *spans, u32 gap, u32 cell);
 
 #endif

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A right guess leaves no miss to follow, so a course is seen again only where the guess
+ * ends.  Each guess goes as far again as the course has come.  That costs one miss for
+ * each doubling, needs no hook on reads that hit, and at most doubles what a reader that
+ * stops has read.
+ *
+ * Equal steps are fetched one by one.  Unequal ones can only be read through, which pays
+ * while a step costs less than the trips that it saves.
+ */
+#include "course.h"
+
+/* Random misses line up too, but rarely for so many steps. */
+#define EVEN_STEPS	3
+#define UNEVEN_STEPS	5
+/* No storage makes it pay to read through longer skips. */
+#define LONGEST_SKIP	512
+/* A pool's threads take pieces in order, and send their reads up to so many pieces out of it. */
+#define JITTER		8
+#define LEAST_STEPS	8U
+#define MOST_BLOCKS	8192U
+/* Backwards, the nearest piece must come first. */
+#define PIECE		128U
+#define LOGIT		(2 << FR_LOGIT_BITS)
+
+/* How far @block lies from the start, in the course's direction. */
+static s64 along(const struct fr_course *course, u32 block)
+{
+	const s64 distance = (s64)block - course->first;
+
+	return course->last < course->first ? -distance : distance;
+}
+
+static u32 span_of(const struct fr_course *course)
+{
+	return (u32)along(course, course->last);
+}
+
+static u32 frontier_of(const struct fr_course *course)
+{
+	return max(course->reach, span_of(course));
+}
+
+static u32 mean_step(const struct fr_course *course)
+{
+	return course->steps ? span_of(course) / course->steps : 0;
+}
+
+/* From @block to the stretch between the latest miss and the end of the guesses. */
+static u32 distance_to(const struct fr_course *course, u32 block)
+{
+	const s64 at = along(course, block), span = span_of(course);
+
+	return (u32)(at < span ? span - at : max(at - frontier_of(course), 0LL));
+}
+
+static u32 steps_to(const struct fr_course *course, u32 block)
+{
+	const u64 span = span_of(course);
+
+	return (u32)div64_u64((along(course, block) - span) * course->steps + span / 2, span);
+}
+
+/* How far into the file @block lies beyond the nearest of the steps to come. */
+static s64 off_stride(const struct fr_course *course, u32 block)
+{
+	const u64 steps = course->steps + steps_to(course, block);
+	const s64 off = along(course, block) - (s64)div64_u64(steps * span_of(course), course->steps);
+
+	return course->last < course->first ? -off : off;
+}
+
+static bool is_ahead(const struct fr_course *course, u32 block)
+{
+	return course->even && along(course, block) > span_of(course) &&
+	       distance_to(course, block) <= mean_step(course) + 2;
+}
+
+/* A stride need not be a whole number of blocks, and an error grows with each step. */
+static bool is_on_stride(const struct fr_course *course, u32 block)
+{
+	const u32 steps = is_ahead(course, block) ? steps_to(course, block) : 0;
+	const s64 most = 1 + (steps > 1);
+
+	return steps && off_stride(course, block) >= -most && off_stride(course, block) <= most;
+}
+
+static bool is_skip(const struct fr_course *course, u32 block)
+{
+	return course->steps && along(course, block) > span_of(course) &&
+	       mean_step(course) <= LONGEST_SKIP + course->length &&
+	       distance_to(course, block) <= min(8 * mean_step(course), LONGEST_SKIP + course->length);
+}
+
+/* It adds nothing to the course: it is the tail of a step, or has been overtaken. */
+static bool is_straggler(const struct fr_course *course, u32 block)
+{
+	if (course->steps < 2)
+		return block == course->last;
+	if (along(course, block) <= span_of(course))
+		return distance_to(course, block) <= (course->fault ? 0 : JITTER * course->length);
+	return course->even && !distance_to(course, block) &&
+	       (u64)off_stride(course, block) <= course->length + 2;
+}
+
+static bool is_steady(const struct fr_course *course)
+{
+	return course->steps >= (course->even ? EVEN_STEPS : UNEVEN_STEPS);
+}
+
+static struct fr_course *nearest_to(struct fr_courses *courses, u32 block)
+{
+	struct fr_course *nearest = NULL;
+
+	for (struct fr_course *course = courses->all; course < courses->all + FR_COURSES; course++) {
+		if (is_on_stride(course, block))
+			return course;
+		if (course->length &&
+		    (!nearest || distance_to(course, block) < distance_to(nearest, block)))
+			nearest = course;
+	}
+	return nearest;
+}
+
+static struct fr_course *oldest_of(struct fr_courses *courses)
+{
+	struct fr_course *oldest = courses->all;
+
+	for (u32 i = 1; i < FR_COURSES; i++)
+		if (courses->all[i].seen < oldest->seen)
+			oldest = &courses->all[i];
+	return oldest;
+}
+
+/* Any two misses may be the first step of a stride.  A far one may also be another thread's. */
+static struct fr_course *begin(struct fr_courses *courses, struct fr_course *nearest, u32 block)
+{
+	const u32 first = nearest ? nearest->last : block;
+	struct fr_course *course = nearest && distance_to(nearest, block) <= LONGEST_SKIP ?
+				   nearest : oldest_of(courses);
+
+	*course = (struct fr_course){ first, block, .steps = first != block, .even = first != block };
+	course->step = span_of(course);
+	return course;
+}
+
+/* A stride often follows a header, whose miss must not make it uneven for good. */
+static void advance(struct fr_course *course, u32 block, bool even)
+{
+	const u32 step = (u32)along(course, block) - span_of(course);
+
+	if (!even && !course->reach && step - course->step + 1 <= 2) {
+		course->first = course->last < block ? course->last - course->step :
+						       course->last + course->step;
+		course->steps = 1;
+		even = true;
+	}
+	course->steps += course->reach > span_of(course) ? max(steps_to(course, block), 1U) : 1;
+	course->step = step;
+	course->even = even;
+	course->last = block;
+}
+
+const struct fr_course *fr_courses_note(struct fr_courses *courses, const struct fr_miss *miss,
+					u32 trips)
+{
+	struct fr_course *course = nearest_to(courses, miss->block);
+	const bool even = course && is_on_stride(course, miss->block);
+	const bool straggles = course && !even && is_straggler(course, miss->block);
+
+	if (even || (course && !straggles && is_skip(course, miss->block)))
+		advance(course, miss->block, even);
+	else if (!straggles)
+		course = begin(courses, course, miss->block);
+	course->length = max(course->length - course->length / 8, miss->length);
+	course->fault = miss->fault;
+	course->trips = min(trips, 255U);
+	course->seen = ++courses->misses;
+	return is_steady(course) ? course : NULL;
+}
+
+static u32 lead_of(const struct fr_course *course)
+{
+	return max(span_of(course), LEAST_STEPS * mean_step(course));
+}
+
+bool fr_course_is_due(const struct fr_course *course)
+{
+	const u32 span = span_of(course), ahead = frontier_of(course) - span;
+
+	return is_steady(course) && ahead < min(span, MOST_BLOCKS) / 2 &&
+	       ahead / mean_step(course) < FR_GUESS_EXTENTS / 2;
+}
+
+/* Adds @count blocks that begin @distance from the start, as far as they are in the file. */
+static void add(struct fr_guess *guess, struct fr_extent *extents, const struct fr_course *course,
+		s64 distance, s64 shift, u32 count, u32 size)
+{
+	const s64 first = course->first + (course->last < course->first ? -distance : distance) + shift;
+	const s64 from = max(first, 0LL), end = min(first + count, (s64)size);
+
+	if (from >= end)
+		return;
+	extents[guess->nr_extents++] = (struct fr_extent){ (u32)from, (u32)(end - from) };
+	guess->blocks += (u32)(end - from);
+}
+
+static void read_through(struct fr_course *course, struct fr_guess *guess,
+			 struct fr_extent *extents, u32 size)
+{
+	const u32 from = frontier_of(course);
+
+	course->reach = span_of(course) + min(lead_of(course), MOST_BLOCKS);
+	if (course->last > course->first) {
+		add(guess, extents, course, from, 0, course->reach - from, size);
+		return;
+	}
+	for (u32 at = from + PIECE; at < course->reach + PIECE; at += PIECE)
+		add(guess, extents, course, at, 0, PIECE, size);
+	/* The kernel reads nothing ahead of it. */
+	guess->grain = course->length;
+}
+
+static void read_steps(struct fr_course *course, struct fr_guess *guess, struct fr_extent *extents,
+		       u32 size)
+{
+	const u32 span = span_of(course), from = frontier_of(course);
+	const u32 margin = !!(span % course->steps);
+	const s64 shift = course->fault ? course->length / 2 : margin;
+	const u32 steps = clamp(course->steps, LEAST_STEPS, FR_GUESS_EXTENTS);
+
+	for (u32 i = 1; i <= steps && guess->blocks < MOST_BLOCKS; i++) {
+		const u64 at = div64_u64((u64)(course->steps + i) * span, course->steps);
+
+		if (at > S32_MAX)
+			break;
+		if (at > from)
+			add(guess, extents, course, (s64)at, -shift, course->length + 2 * margin, size);
+		course->reach = max(course->reach, (u32)at);
+	}
+}
+
+struct fr_guess fr_course_guess(struct fr_course *course, const struct fr_lane *lane, u32 size,
+				struct fr_extent *extents)
+{
+	const u32 step = mean_step(course), gap = step - min(course->length, step);
+	/* A first guess finds out the latency. */
+	const bool cheap = !lane->latency ||
+			   fr_lane_hope(lane, (struct fr_load){ 0, gap }) < course->trips * lane->latency;
+	/* More trips than misses show that a step reads more than we know of. */
+	const bool exact = course->even && course->trips == 1 && gap > course->length / 2;
+	struct fr_guess guess = { FR_GUESS_FILE, .extents = extents, .logit = LOGIT };
+
+	if (exact)
+		read_steps(course, &guess, extents, size);
+	else if (cheap && step < MOST_BLOCKS / 2)
+		read_through(course, &guess, extents, size);
+	else
+		course->reach = span_of(course) + min(lead_of(course), (u32)S32_MAX);
+	return guess;
+}
