@@ -70,6 +70,9 @@ static bool ask(struct fr_trigger *trigger, struct fr_loaded *loaded)
 	predictor->notes = trigger->notes;
 	predictor->engine = fr_store_engine();
 	predictor->table_share = READ_ONCE(fr_params.gru) ? loaded->model.header->table_share : 256;
+	if (trigger->miss.file)
+		return fr_predict_rest(predictor, &trigger->touch, &trigger->miss, trigger->outlook,
+				       submit, trigger);
 	return fr_predict(predictor, &trigger->touch, trigger->outlook, submit, trigger);
 }
 
@@ -110,14 +113,7 @@ static void touched(struct fr_trigger *trigger)
 
 static void missed(struct fr_trigger *trigger)
 {
-	struct fr_predictor *predictor;
-
-	if (!trigger->loaded)
-		return;
-	predictor = &trigger->loaded->predictor;
-	predictor->notes = trigger->notes;
-	predictor->engine = fr_store_engine();
-	trigger->known = fr_predict_rest(predictor, &trigger->touch, &trigger->miss, trigger->outlook, submit, trigger->actor);
+	trigger->known = trigger->loaded && ask_in_turn(trigger);
 }
 
 struct fr_source fr_model_source = { .name = "model", .touched = touched, .missed = missed };
