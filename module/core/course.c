@@ -13,10 +13,14 @@
 /* Random misses line up too, but rarely for so many steps. */
 #define EVEN_STEPS	3
 #define UNEVEN_STEPS	5
+/* And only with more than this many others between two of those. */
+#define STRANGERS	1
 /* No storage makes it pay to read through longer skips. */
 #define LONGEST_SKIP	512
 /* A pool's threads take pieces in order, and send their reads up to so many pieces out of it. */
 #define JITTER		8
+/* How far a stride may have strayed from its estimate by the end of a guess. */
+#define DRIFT		4
 #define LEAST_STEPS	8U
 #define MOST_BLOCKS	8192U
 /* Backwards, the nearest piece must come first. */
@@ -73,39 +77,37 @@ static s64 off_stride(const struct fr_course *course, u32 block)
 static bool is_ahead(const struct fr_course *course, u32 block)
 {
 	return course->even && along(course, block) > span_of(course) &&
-	       distance_to(course, block) <= mean_step(course) + 2;
+	       distance_to(course, block) <= mean_step(course) + DRIFT;
 }
 
-/* A stride need not be a whole number of blocks, and an error grows with each step. */
+/* A stride need not be a whole number of blocks. */
 static bool is_on_stride(const struct fr_course *course, u32 block)
 {
 	const u32 steps = is_ahead(course, block) ? steps_to(course, block) : 0;
-	const s64 most = 1 + (steps > 1);
+	const s64 most = course->reach ? DRIFT : 1;
 
 	return steps && off_stride(course, block) >= -most && off_stride(course, block) <= most;
 }
 
-static bool is_skip(const struct fr_course *course, u32 block)
-{
-	return course->steps && along(course, block) > span_of(course) &&
-	       mean_step(course) <= LONGEST_SKIP + course->length &&
-	       distance_to(course, block) <= min(8 * mean_step(course), LONGEST_SKIP + course->length);
-}
-
-/* It adds nothing to the course: it is the tail of a step, or has been overtaken. */
 static bool is_straggler(const struct fr_course *course, u32 block)
 {
-	if (course->steps < 2)
-		return block == course->last;
-	if (along(course, block) <= span_of(course))
-		return distance_to(course, block) <= (course->fault ? 0 : JITTER * course->length);
-	return course->even && !distance_to(course, block) &&
-	       (u64)off_stride(course, block) <= course->length + 2;
+	return block == course->last ||
+	       (!course->fault && course->steps > 1 && along(course, block) < span_of(course) &&
+		distance_to(course, block) <= JITTER * course->length);
 }
 
 static bool is_steady(const struct fr_course *course)
 {
 	return course->steps >= (course->even ? EVEN_STEPS : UNEVEN_STEPS);
+}
+
+/* @since: how many misses have come since the course's latest. */
+static bool is_skip(const struct fr_course *course, u32 block, u32 since)
+{
+	return course->steps && along(course, block) > span_of(course) &&
+	       (since <= STRANGERS || is_steady(course)) &&
+	       mean_step(course) <= LONGEST_SKIP + course->length &&
+	       distance_to(course, block) <= min(8 * mean_step(course), LONGEST_SKIP + course->length);
 }
 
 static struct fr_course *nearest_to(struct fr_courses *courses, u32 block)
@@ -148,6 +150,8 @@ static struct fr_course *begin(struct fr_courses *courses, struct fr_course *nea
 static void advance(struct fr_course *course, u32 block, bool even)
 {
 	const u32 step = (u32)along(course, block) - span_of(course);
+	/* The rest of the guess will be off as well. */
+	const bool astray = even && (u64)(off_stride(course, block) + 1) > 2;
 
 	if (!even && !course->reach && step - course->step + 1 <= 2) {
 		course->first = course->last < block ? course->last - course->step :
@@ -159,18 +163,23 @@ static void advance(struct fr_course *course, u32 block, bool even)
 	course->step = step;
 	course->even = even;
 	course->last = block;
+	if (astray)
+		course->reach = span_of(course);
 }
 
 const struct fr_course *fr_courses_note(struct fr_courses *courses, const struct fr_miss *miss,
 					u32 trips)
 {
 	struct fr_course *course = nearest_to(courses, miss->block);
-	const bool even = course && is_on_stride(course, miss->block);
-	const bool straggles = course && !even && is_straggler(course, miss->block);
+	/* A guess that is slightly off leaves only the tail of a step to miss. */
+	const u32 got = course && course->even && !distance_to(course, miss->block) ?
+			course->length - min(miss->length, course->length) : 0;
 
-	if (even || (course && !straggles && is_skip(course, miss->block)))
-		advance(course, miss->block, even);
-	else if (!straggles)
+	if (course && is_on_stride(course, miss->block - got))
+		advance(course, miss->block - got, true);
+	else if (course && is_skip(course, miss->block, courses->misses - course->seen))
+		advance(course, miss->block, false);
+	else if (!course || !is_straggler(course, miss->block))
 		course = begin(courses, course, miss->block);
 	course->length = max(course->length - course->length / 8, miss->length);
 	course->fault = miss->fault;
@@ -215,7 +224,8 @@ static void read_through(struct fr_course *course, struct fr_guess *guess,
 		add(guess, extents, course, from, 0, course->reach - from, size);
 		return;
 	}
-	for (u32 at = from + PIECE; at < course->reach + PIECE; at += PIECE)
+	course->reach = from + (course->reach - from + PIECE - 1) / PIECE * PIECE;
+	for (u32 at = from + PIECE; at <= course->reach; at += PIECE)
 		add(guess, extents, course, at, 0, PIECE, size);
 	/* The kernel reads nothing ahead of it. */
 	guess->grain = course->length;
@@ -225,7 +235,7 @@ static void read_steps(struct fr_course *course, struct fr_guess *guess, struct 
 		       u32 size)
 {
 	const u32 span = span_of(course), from = frontier_of(course);
-	const u32 margin = !!(span % course->steps);
+	const u32 margin = span % course->steps || course->steps < LEAST_STEPS;
 	const s64 shift = course->fault ? course->length / 2 : margin;
 	const u32 steps = clamp(course->steps, LEAST_STEPS, FR_GUESS_EXTENTS);
 

@@ -52,8 +52,16 @@
 static void reprice(struct fr_lane *lane)
 {
 	lane->price.request = max(div64_u64(lane->requests.time * ONE, lane->requests.amount),
-				  CPU_REQUEST);
-	lane->price.block = max(div64_u64(lane->blocks.time * ONE, lane->blocks.amount), CPU_BLOCK);
+				  lane->least.request);
+	lane->price.block = max(div64_u64(lane->blocks.time * ONE, lane->blocks.amount),
+				lane->least.block);
+}
+
+void fr_lane_limit(struct fr_lane *lane, struct fr_price limit)
+{
+	lane->least = (struct fr_price){ clamp(limit.request, CPU_REQUEST, LONGEST),
+					 clamp(limit.block, CPU_BLOCK, LONGEST) };
+	reprice(lane);
 }
 
 void fr_lane_init(struct fr_lane *lane)
@@ -62,7 +70,7 @@ void fr_lane_init(struct fr_lane *lane)
 		.requests = { PRIOR_REQUEST, ONE },
 		.blocks = { PRIOR_BLOCK * PRIOR_BLOCKS, PRIOR_BLOCKS * ONE },
 	};
-	reprice(lane);
+	fr_lane_limit(lane, CPU_PRICE);
 }
 
 /* A plain minimum would take one hit in the device's own cache for the rule. */
@@ -111,7 +119,7 @@ bool fr_lane_is_known(const struct fr_lane *lane)
 
 u64 fr_lane_hope(const struct fr_lane *lane, struct fr_load load)
 {
-	return fr_cost(fr_lane_is_known(lane) ? lane->price : CPU_PRICE, load);
+	return fr_cost(fr_lane_is_known(lane) ? lane->price : lane->least, load);
 }
 
 u64 fr_lane_window(const struct fr_lane *lane)

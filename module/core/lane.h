@@ -25,7 +25,8 @@ struct fr_evidence {
 
 /**
  * struct fr_lane - the way from one cgroup to one device
- * @price: the quotients of the next two, but no less than the CPU's share
+ * @price: the quotients of the next two, but no less than @least
+ * @least: the CPU's share, or what a limit that has been declared implies
  * @requests: the evidence on requests
  * @blocks: and on blocks
  * @latency: of a small read that meets no queue, or 0 before the first
@@ -34,6 +35,7 @@ struct fr_evidence {
  */
 struct fr_lane {
 	struct fr_price price;
+	struct fr_price least;
 	struct fr_evidence requests;
 	struct fr_evidence blocks;
 	u64 latency;
@@ -77,6 +79,7 @@ static inline struct fr_load fr_load_less(struct fr_load a, struct fr_load b)
 }
 
 void fr_lane_init(struct fr_lane *lane);
+void fr_lane_limit(struct fr_lane *lane, struct fr_price limit);
 void fr_lane_learn(struct fr_lane *lane, const struct fr_flight *flight);
 
 /* Whether its price of a block comes from flights, more than from the prior. */

@@ -12,6 +12,7 @@
 #include "base/bounds.h"
 #include "core/credit.h"
 #include "fetch/governor.h"
+#include "fetch/limits.h"
 
 /* What a job is taken to need until it has found its file. */
 #define TICKET ((struct fr_load){ 1, 1 })
@@ -29,6 +30,7 @@ struct lane {
 	struct slot slot;
 	dev_t device;
 	u64 cgroup;
+	unsigned long checked;	/* when its cgroup's limits were last read */
 	struct fr_lane state;
 	struct fr_credit commons[FR_LANE_USERS];
 };
@@ -154,6 +156,21 @@ void fr_governor_touched(const struct fr_actor *actor, const struct fr_tally *ta
 	spin_unlock(&lock);
 }
 
+/* The job holds @lane. */
+static void check_limits(const struct fr_job *job, struct lane *lane)
+{
+	const unsigned long checked = READ_ONCE(lane->checked);
+	struct fr_price limit;
+
+	if (!lane->cgroup || !MAJOR(lane->device) || (checked && jiffies - checked < HZ))
+		return;
+	WRITE_ONCE(lane->checked, jiffies);
+	limit = fr_limits_price(job->actor->blkcg, lane->device);
+	spin_lock(&lock);
+	fr_lane_limit(&lane->state, limit);
+	spin_unlock(&lock);
+}
+
 struct fr_line *fr_governor_enter(struct fr_job *job)
 {
 	struct fr_purse *purse;
@@ -168,7 +185,10 @@ struct fr_line *fr_governor_enter(struct fr_job *job)
 	}
 	spin_unlock(&lock);
 	job->pass.purse = purse;
-	return purse ? &purse->line : NULL;
+	if (!purse)
+		return NULL;
+	check_limits(job, purse->lane);
+	return &purse->line;
 }
 
 void fr_governor_leave(struct fr_job *job)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The gate between guesses and storage.  core/lane.c and core/credit.c decide; this
- * keeps their state, in tables of fixed size, and measures for them.  Nothing here sleeps.
+ * keeps their state, in tables of fixed size, and measures for them.  Only entering sleeps.
  */
 #ifndef FR_GOVERNOR_H
 #define FR_GOVERNOR_H

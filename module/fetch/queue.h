@@ -14,7 +14,7 @@ void fr_queue_exit(void);
 
 /*
  * Takes over @job, which may be NULL, and returns whether it was queued.  It
- * runs as @actor, or as the current task if that is NULL.  Does not sleep.
+ * runs as @actor, or as the current task if that is NULL.  Only with a @tally may it sleep.
  */
 bool fr_queue_submit(struct fr_job *job, struct fr_actor *actor, struct fr_tally *tally);
 

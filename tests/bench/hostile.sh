@@ -15,7 +15,7 @@ export LC_ALL=C
 STORAGES=generous,slow,serial,capped,rbps=1048576,riops=100,nfs
 JOBS=one-block,one-of-100,heads,tails,scattered,direct,forget,opens,other-path,turns-wrong
 JOBS+=,one-per-folder,sweep-stops,stream-stops,one-row,many-groups,next-reader,bystander
-JOBS+=,allocates,working-set
+JOBS+=,allocates,working-set,buys-once,buys-and-stops,skips-stop,slices-stop,backwards-stop
 IFS=, read -ra storages <<<"${1:-$STORAGES}"
 IFS=, read -ra jobs <<<"${2:-$JOBS}"
 IFS=, read -ra models <<<"stock,${3:-none,unrelated,misleading}"
@@ -62,12 +62,19 @@ run_job() {
 		confined /mnt/app/set{,,} "${FEW[50]}" /mnt/app/main sleep=3000 >/dev/null
 		confined /mnt/app/set
 		;;
+	buys-once) roaming random=60 /mnt/app/large ;;
+	buys-and-stops) roaming random=4 "${LIBRARIES[@]}" "${FEW[@]}" ;;
+	skips-stop) roaming skips=6 "${LIBRARIES[@]}" ;;
+	slices-stop) roaming slices=4 /mnt/app/{large,set} ;;
+	backwards-stop) roaming backwards=4 "${LIBRARIES[@]}" ;;
 	*) echo "unknown job $1" >&2 && return 1 ;;
 	esac
 }
 
 # A job is a process group, as a command in a shell or a container is.
-confined() { (echo 0 >$GROUP/cgroup.procs && exec setsid -w job "$@"); }
+in_group() { (echo 0 >$GROUP/cgroup.procs && exec setsid -w "$@"); }
+confined() { in_group job "$@"; }
+roaming() { in_group timed roam "$@" | cut -d' ' -f1; }
 
 # make KIB PATH...
 make() {
@@ -136,6 +143,7 @@ prepare
 # The guest's own programs are to cause no guesses.
 blockdev --setra 0 /dev/vda
 job >/dev/null
+timed roam mapped >/dev/null
 for storage in "${storages[@]}"; do
 	case $storage in
 	nfs) shape_disk hostile 0us ;;

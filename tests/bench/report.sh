@@ -17,6 +17,7 @@ rows accuracy 'accuracy, ablation, paper'
 rows scale 'plain("Training")'
 rows costs 'plain("Loading, and an open and close")'
 rows results 'times, first_reads, traffic, estimates, overhead'
+rows large 'times, traffic, overhead'
 rows loop 'plain("A loop over twice the memory")'
 rows streams streams
 rows hostile hostile

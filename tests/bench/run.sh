@@ -10,6 +10,7 @@
 #   streams[/CELL]               sequential readers; see streams.sh
 #   loop                         a workload of twice its cgroup's memory
 #   hostile[/STORAGE,...[/JOB,...[/MODEL,...]]]  what wrong guesses cost; see hostile.sh
+#   large/STORAGE,...[/JOB,...[/METHOD,...]]  reads within one file; see large/run.sh
 #   all
 #
 # The model knows all the corpus's training runs; with STORAGE+own, the workloads alone.
@@ -29,6 +30,7 @@ TEN+=,ruby-support,gdb-start,build-tinycdb-serial
 QUICK=(gru accuracy "ext4-1ms/$UNSEEN,git-status-again" streams)
 ALL=(
 	gru accuracy scale ten loop hostile streams/all
+	"large/ext4-5ms,ext4-1ms,overlay-5ms,nfs4-5ms" "large/ext4-5ms/one-file,six-files,ten-times,no-room,sparse"
 	"ext4-1ms/$UNSEEN/$METHODS,foreread-warm,record-warm"
 	"ext4-1ms/gdb-use-python,three-kinds,grep-tree/$RIVALS"
 	ext4-{100us,1ms}"/cksum-shuffled/$BOUNDS"
@@ -85,6 +87,10 @@ cell() {
 	loop | hostile | streams) guest "tests/bench/$1.sh" ;;
 	streams/*) guest tests/bench/streams.sh "${1#*/}" ;;
 	hostile/*) IFS=/ read -ra parts <<<"${1#*/}" && guest tests/bench/hostile.sh "${parts[@]}" ;;
+	large/*)
+		IFS=/ read -ra parts <<<"${1#*/}"
+		guest -m 8G -d "$(tests/bench/large/image.sh)" tests/bench/large/run.sh "${parts[@]}"
+		;;
 	*-*) files "$1" ;;
 	*) die "unknown cell '$1'; see the top of $0" ;;
 	esac

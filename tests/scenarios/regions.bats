@@ -1,0 +1,142 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# Guesses within one file: courses and purchases with no model, and recorded ranges with one.
+
+load lib
+
+LARGE=/mnt/large MIB=$((1 << 20))
+
+large() {
+	files make $((${1:-16} << 10)) $LARGE
+	cold
+}
+
+# helped SOURCE KIB ARGUMENT...: roam uses at least so much of that source's guesses, and
+# sees the same bytes as on a warm cache.
+helped() {
+	local before sum
+	before=$(counter "source_$1_bytes_"{used,late})
+	sum=$(roam "${@:3}")
+	is "$(counter "source_$1_bytes_"{used,late})" -ge $((before + ($2 << 10)))
+	is "$sum" = "$(roam "${@:3}")"
+}
+
+# bats test_tags=kasan
+@test "strides, skips and backward runs are followed, and a stride's gaps are not read" {
+	large
+	before=$(bytes_read "$DISK")
+	helped regions 512 slices $LARGE
+	is $(($(bytes_read "$DISK") - before)) -lt $((2 * MIB))
+	cold
+	helped regions 256 skips $LARGE
+	cold
+	helped regions 4096 backwards=128 $LARGE
+}
+
+@test "threads are followed, through one descriptor or many" {
+	large
+	helped regions 8192 pool $LARGE
+	cold
+	helped regions 4096 crew $LARGE
+}
+
+# bats test_tags=kasan
+@test "a file that is read in no order is bought, also if it is mapped or open for writing" {
+	large 8
+	for how in 'random=400' 'faults=400' '-w random=400'; do
+		cold
+		# shellcheck disable=SC2086 # an option and a pattern
+		helped regions 512 $how $LARGE
+	done
+	counts purchases -ge 3
+}
+
+@test "so is one in an overlay, or on NFS" {
+	mkdir /mnt/{empty,merged}
+	files make 8192 "$TREE/large"
+	cold
+	mount -t overlay -o "lowerdir=$TREE:/mnt/empty" overlay /mnt/merged
+	helped regions 512 random=400 /mnt/merged/large
+	umount /mnt/merged
+	nfs_tree vers=4.2
+	helped regions 512 random=400 "$TREE/large"
+}
+
+@test "a few misses buy nothing, nor do many in a file that does not fit" {
+	large 40
+	roam random=10 $LARGE
+	mkdir /sys/fs/cgroup/test
+	echo 24M >/sys/fs/cgroup/test/memory.max
+	in_cgroup roam random=600 $LARGE
+	counts source_regions_bytes_fetched -eq 0
+	cold
+	helped regions 512 random=600 $LARGE
+}
+
+@test "advice against readahead is obeyed within a file" {
+	large 8
+	roam -r slices $LARGE
+	roam -r faults=200 $LARGE
+	cold
+	readahead=$(blockdev --getra "$DISK")
+	blockdev --setra 0 "$DISK"
+	roam slices $LARGE
+	blockdev --setra "$readahead" "$DISK"
+	counts source_regions_bytes_fetched -eq 0
+	cold
+	helped regions 128 slices $LARGE
+}
+
+@test "a purchase skips holes" {
+	files make 8192 $LARGE
+	for at in 1 3 5 7; do fallocate --punch-hole -o ${at}M -l 1M $LARGE; done
+	cold
+	helped regions 256 random=400 $LARGE
+	is "$(files cached $LARGE)" -lt $((1024 + 400))
+}
+
+@test "a file with a writer of another kind gets no guesses" {
+	large 8
+	roam slices $LARGE 4>>$LARGE
+	counts refused_lease -gt 0
+	cold
+	dd of=$LARGE oflag=direct conv=notrunc count=0 status=none
+	roam -w slices $LARGE
+	counts source_regions_bytes_fetched -eq 0
+	files make 8192 /mnt/other
+	cold
+	helped regions 128 -w slices /mnt/other
+}
+
+@test "recorded ranges are fetched if the file is open for writing, or partly cached" {
+	large
+	echo N >"$PARAMETERS/regions"
+	learn roam -w random=600 $LARGE
+	cold
+	helped model 1024 -w random=600 $LARGE
+	counts bytes_fetched -lt $((6 * MIB))
+	cold
+	echo 0 >"$SYSFS/enabled"
+	job head $LARGE
+	echo 1 >"$SYSFS/enabled"
+	sleep 0.1
+	helped model 1024 random=600 $LARGE
+}
+
+@test "what a program only overwrites is not fetched" {
+	large 4
+	overwrite() { dd if=/dev/zero bs=1M count=4 status=none; }
+	export -f overwrite
+	learn bash -c "files read $TREE/0{0,1} && overwrite 1<>$LARGE"
+	cold
+	trigger
+	counts files_fetched -eq 1
+	caches 0 $LARGE
+}
+
+@test "a file that has changed since training is followed as if unknown" {
+	large
+	learn roam backwards=8 $LARGE
+	cold
+	helped regions 512 slices $LARGE
+}
