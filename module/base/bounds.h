@@ -17,7 +17,9 @@
 /* Shared out among users; one user gets half. */
 #define FR_MAX_EVENTS		2048
 #define FR_MAX_JOBS		8192
-#define FR_MAX_ENTRIES		16384
+#define FR_MAX_ENTRIES		262144
+/* With more fetched files than this waiting for their use, no further one keeps its name. */
+#define FR_MAX_UNDOS		8192
 
 /* Users and memory cgroups are told apart by this many accounts each. */
 #define FR_ACCOUNTS		509
@@ -81,6 +83,17 @@
 #define FR_SWEEPERS_EACH	4
 /* Listings that one sweep holds at a time. */
 #define FR_TREE_MAX_DEPTH	8
+
+/* The same for processes that crawl a tree, and for programs that read data sets. */
+#define FR_CRAWLERS		16
+#define FR_CRAWLERS_EACH	4
+#define FR_SETS			64
+#define FR_SETS_EACH		16
+/* One turn of a purchase guesses so many files, and reads so many parts of listings. */
+#define FR_TURN_FILES		128
+#define FR_TURN_PARTS		8
+/* Tasks whose waits are followed from one listing to the next. */
+#define FR_LISTERS		509
 
 #define FR_MAX_RECORDINGS	8
 #define FR_TRACE_BYTES		SZ_4M

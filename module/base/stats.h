@@ -14,6 +14,7 @@ struct seq_file;
 	X(inference_steps) X(inference_ns) X(predictions)	\
 	X(lookups) X(dirs_listed) X(dirs_scanned) X(sweeps)	\
 	X(purchases) X(files_kept) X(files_given_up)		\
+	X(dirs_used) X(sets_bought)				\
 	X(refused_cached) X(refused_missing) X(refused_denied)	\
 	X(refused_type) X(refused_filesystem) X(refused_lease)	\
 	X(refused_budget) X(refused_queue) X(refused_stale)	\

@@ -133,7 +133,8 @@ static struct fr_job *make_undo(const struct fr_file_job *job, const struct inod
 {
 	struct undo_job *undo;
 
-	if (inode->i_mapping->nrpages || job->guess.file || !READ_ONCE(fr_params.replace))
+	if (inode->i_mapping->nrpages || job->guess.file || !READ_ONCE(fr_params.replace) ||
+	    fr_ledger_pending() >= FR_MAX_UNDOS)
 		return NULL;
 	undo = fr_job_new(&undo_ops, struct_size(undo, extents, job->guess.nr_extents), job->job.name);
 	if (!undo)

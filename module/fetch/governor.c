@@ -359,7 +359,7 @@ static void end_walk(struct fr_job *job)
 	if (!job->pass.walking)
 		return;
 	job->pass.walking = false;
-	if (load.requests && MAJOR(job->pass.device))
+	if (load.requests && (MAJOR(job->pass.device) || job->ops->times_lane))
 		fr_lane_learn(lane_of(job), &(struct fr_flight){ load, before->now, after.now,
 								 after.busy - before->busy, sleeps });
 	stake(purse, load);

@@ -46,7 +46,7 @@ static void touched(struct fr_trigger *trigger)
 
 	if (!trigger->fresh || trigger->known ||
 	    !fr_scan_consider(trigger->notes, &trigger->touch, &scan) ||
-	    trigger->unread || !READ_ONCE(fr_params.siblings))
+	    trigger->no_siblings || !READ_ONCE(fr_params.siblings))
 		return;
 	job = fr_job_new(&scan_ops, sizeof(*job), scan.trigger);
 	if (!job)

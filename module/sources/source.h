@@ -10,10 +10,12 @@
 struct address_space;
 
 /**
- * struct fr_trigger - a first touch, or a miss, on its way through the sources
+ * struct fr_trigger - a first touch, a miss or a listing, on its way through the sources
  * @touch: what happened
  * @miss: where in the file, unless it is a first touch
  * @actor: to whom
+ * @mount: where; only ever compared
+ * @is_dir: it is a listing, which counts as missed if the task has waited since its last
  * @task: which of the process's
  * @ran: that task's time on a CPU so far
  * @outlook: how far to look for that user
@@ -21,7 +23,7 @@ struct address_space;
  * @loaded: the one of them that is asked, which knows the name if any does; or NULL
  * @notes: turned to the touch's domain
  * @served: a source is ahead of this process already, and needs no other's help
- * @unread: the process opens files and does not read them
+ * @no_siblings: they are of no use, as when the process opens files and does not read them
  * @fresh: the touch is not served, and is no repeat
  * @known: a source has recorded this file
  */
@@ -29,6 +31,8 @@ struct fr_trigger {
 	struct fr_touch touch;
 	struct fr_miss miss;
 	struct fr_actor *actor;
+	const struct vfsmount *mount;
+	bool is_dir;
 	pid_t task;
 	u64 ran;
 	struct fr_outlook outlook;
@@ -36,7 +40,7 @@ struct fr_trigger {
 	struct fr_loaded *loaded;
 	struct fr_notes *notes;
 	bool served;
-	bool unread;
+	bool no_siblings;
 	bool fresh;
 	bool known;
 };
@@ -68,6 +72,7 @@ struct fr_window {
  * @strayed: hears of each miss, and says whether to make it a trigger; never sleeps
  * @missed: guesses from such a trigger, in the pipeline's work item
  * @waited: the current task waits at a marker, and gets a stock window; never sleeps
+ * @listed: guesses from a listing, in the pipeline's work item
  * @reached: what the current task should read next, or no pages; never sleeps
  * @show: prints counters of its own
  * @init: comes before any trigger
@@ -81,6 +86,7 @@ struct fr_source {
 	bool (*strayed)(const struct fr_miss *miss);
 	void (*missed)(struct fr_trigger *trigger);
 	void (*waited)(const struct fr_marker *marker);
+	void (*listed)(struct fr_trigger *trigger);
 	struct fr_window (*reached)(const struct fr_marker *marker);
 	void (*show)(struct seq_file *out);
 	void (*init)(void);
@@ -89,6 +95,6 @@ struct fr_source {
 };
 
 extern struct fr_source fr_model_source, fr_sibling_source, fr_sweep_source, fr_stream_source;
-extern struct fr_source fr_region_source;
+extern struct fr_source fr_region_source, fr_crawl_source, fr_set_source;
 
 #endif

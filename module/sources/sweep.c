@@ -261,7 +261,7 @@ static void survey(struct fr_trigger *trigger)
 	const struct reader *reader = find_reader(&trigger->touch);
 
 	if (reader && READ_ONCE(reader->only_opens))
-		trigger->unread = true;
+		trigger->no_siblings = true;
 	else if (reader && fr_trail_is_sure(&reader->trail, trigger->touch.now))
 		trigger->served = true;
 }
