@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/list_sort.h>
 #include <linux/slab.h>
 
 #include "base/bounds.h"
+#include "base/compat.h"
 #include "core/guess.h"
 #include "fetch/listing.h"
 #include "fetch/open.h"
@@ -18,6 +20,7 @@ struct fr_chunk {
 struct reading {
 	struct dir_context context;
 	struct fr_listing *listing;	/* NULL to keep no entries */
+	struct dentry *dir;
 	u32 bytes;
 	u32 seen;
 	int error;
@@ -54,6 +57,15 @@ static struct fr_dirent *add_entry(struct fr_listing *listing, struct fr_name na
 	return entry;
 }
 
+static bool is_cached(struct dentry *dir, struct fr_name name)
+{
+	const struct qstr key = fr_dentry_key(dir, name.text, name.length);
+	struct dentry *dentry = d_lookup(dir, &key);
+
+	dput(dentry);
+	return dentry;
+}
+
 static bool collect(struct dir_context *context, const char *text, int length, loff_t offset,
 		    u64 ino, unsigned int type)
 {
@@ -77,13 +89,15 @@ static bool collect(struct dir_context *context, const char *text, int length, l
 	}
 	entry->ino = ino;
 	entry->is_dir = type == DT_DIR;
+	entry->is_cached = reading->listing->peeks && is_cached(reading->dir, name);
 	reading->listing->files += !entry->is_dir;
 	return true;
 }
 
 static int read_entries(struct fr_job *job, const struct path *dir, struct fr_listing *listing)
 {
-	struct reading reading = { .context.actor = collect, .listing = listing };
+	struct reading reading = { .context.actor = collect, .listing = listing, .dir = dir->dentry };
+	const bool in_parts = listing && listing->in_parts;
 	const struct inode *inode = d_inode(dir->dentry);
 	struct fr_opened opened;
 	u32 before;
@@ -94,18 +108,26 @@ static int read_entries(struct fr_job *job, const struct path *dir, struct fr_li
 	if (IS_ENCRYPTED(inode) || (job->within && job->within != dir->mnt))
 		return -EXDEV;
 	/* On most file systems the size tells, and saves reading the first thousands. */
-	if (i_size_read(inode) > 4 * FR_LISTING_BYTES)
+	if (!in_parts && i_size_read(inode) > 4 * FR_LISTING_BYTES)
 		return -EFBIG;
 	error = fr_open(job, dir, &opened);
 	if (error)
 		return error;
+	if (in_parts && listing->position)
+		error = vfs_llseek(opened.file, listing->position, SEEK_SET) < 0 ? -ESPIPE : 0;
 	do {
 		before = reading.seen;
-		error = fr_queue_may_wait(job, dir) ?: iterate_dir(opened.file, &reading.context) ?:
-			reading.error;
+		error = error ?: fr_queue_may_wait(job, dir) ?:
+			iterate_dir(opened.file, &reading.context) ?: reading.error;
 	} while (!error && reading.seen != before);
+	if (in_parts)
+		listing->position = error == -EFBIG ? opened.file->f_pos : 0;
+	if (listing)
+		listing->remote = fr_fs_allows(inode->i_sb, FR_FS_REMOTE);
 	fr_close(&opened);
-	return error;
+	if (!error && listing && listing->remote && listing->peeks)
+		fr_nfs_renew_atime(dir);
+	return in_parts && error == -EFBIG ? 0 : error;
 }
 
 int fr_listing_read(struct fr_job *job, struct fr_name dir, struct fr_listing *listing)
@@ -118,6 +140,27 @@ int fr_listing_read(struct fr_job *job, struct fr_name dir, struct fr_listing *l
 	error = read_entries(job, &path, listing);
 	fr_walk_end(job, &path);
 	return error;
+}
+
+static int compare(void *order, const struct list_head *left, const struct list_head *right)
+{
+	const struct fr_dirent *a = list_entry(left, struct fr_dirent, link);
+	const struct fr_dirent *b = list_entry(right, struct fr_dirent, link);
+
+	switch (*(const enum fr_order *)order) {
+	case FR_ORDER_NAME:
+		return strcmp(a->text, b->text);
+	case FR_ORDER_INODE:
+		return a->ino > b->ino;
+	default:
+		return a->is_dir > b->is_dir;
+	}
+}
+
+void fr_listing_sort(struct fr_listing *listing, enum fr_order order)
+{
+	if (order != FR_ORDER_LISTED)
+		list_sort(&order, &listing->entries, compare);
 }
 
 void fr_listing_free(struct fr_listing *listing)

@@ -5,18 +5,41 @@
 
 #include "fetch/job.h"
 
+enum fr_order {
+	FR_ORDER_LISTED,	/* grep -r, find, tar */
+	FR_ORDER_NAME,		/* globs, git, rsync */
+	FR_ORDER_INODE,		/* cp -r */
+	FR_ORDER_FILES_FIRST,	/* as listed otherwise: Python's os.walk() */
+	FR_ORDERS
+};
+
 /* A regular file, a directory, or an entry whose type the file system does not tell. */
 struct fr_dirent {
 	struct list_head link;
 	struct fr_name name;
 	u64 ino;
 	bool is_dir;
+	bool is_cached;	/* its name is; false unless the listing peeks */
 	char text[];	/* of @name, NUL-terminated */
 };
 
+/**
+ * struct fr_listing - a directory's entries; the caller may set @peeks and @in_parts
+ * @entries: in the file system's order
+ * @files: how many of them are not directories
+ * @peeks: the program asks for attributes, so find out which names are cached
+ * @in_parts: a directory that is too large is no error, and gives a part from @position on
+ * @position: where the next part begins, or 0 after the last
+ * @remote: the file system is
+ * @newest: holds the entries
+ */
 struct fr_listing {
 	struct list_head entries;
-	u32 files;	/* how many of them are not directories */
+	u32 files;
+	bool peeks;
+	bool in_parts;
+	loff_t position;
+	bool remote;
 	struct fr_chunk *newest;
 };
 
@@ -24,6 +47,7 @@ struct fr_listing {
 
 /* Adds the entries of @dir to @listing, unless that is NULL.  Free it after an error too. */
 int fr_listing_read(struct fr_job *job, struct fr_name dir, struct fr_listing *listing);
+void fr_listing_sort(struct fr_listing *listing, enum fr_order order);
 void fr_listing_free(struct fr_listing *listing);
 
 /*

@@ -238,17 +238,19 @@ unlock:
 	inode_unlock_shared(dir);
 }
 
-/*
- * An NFSv4 read leaves the access time stale.  An open would bring it anew, but
- * under a delegation the program's open is local, and its fstat() would make the trip.
- */
-static void end_delegated(const struct path *path)
+void fr_nfs_renew_atime(const struct path *path)
 {
 	struct kstat stat;
 
+	vfs_getattr(path, &stat, STATX_ATIME, AT_STATX_SYNC_AS_STAT);
+}
+
+/* An open would bring the access time anew, but under a delegation the program's is local. */
+static void end_delegated(const struct path *path)
+{
 	if (is_hidden(path->dentry))
 		show(path->dentry);
-	vfs_getattr(path, &stat, STATX_ATIME, AT_STATX_SYNC_AS_STAT);
+	fr_nfs_renew_atime(path);
 }
 
 void fr_nfs_end(const struct path *path, const struct fr_fs_note *note)

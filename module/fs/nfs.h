@@ -30,4 +30,7 @@ struct dentry *fr_nfs_lookup(const struct path *dir, struct fr_name name);
 int fr_nfs_begin(const struct path *path, struct fr_fs_note *note);
 void fr_nfs_end(const struct path *path, const struct fr_fs_note *note);
 
+/* A read leaves the access time stale, and the program's stat() would make this trip. */
+void fr_nfs_renew_atime(const struct path *path);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include <linux/backing-dev.h>
 #include <linux/blkdev.h>
+#include <linux/magic.h>
 #include <linux/pagemap.h>
 
 #include "fs/nfs.h"
@@ -69,6 +70,13 @@ static inline bool fr_is_files_own(const struct readahead_control *control)
 {
 	return control->file && control->ra == &control->file->f_ra &&
 	       S_ISREG(control->mapping->host->i_mode);
+}
+
+/* Whether names are worth looking up ahead in @dir.  An overlay has no readahead of its own. */
+static inline bool fr_fs_keeps_names(struct inode *dir)
+{
+	return fr_fs_allows(dir->i_sb, FR_FS_KEEPS) &&
+	       (fr_fs_reads_ahead(dir) || dir->i_sb->s_magic == OVERLAYFS_SUPER_MAGIC);
 }
 
 #endif

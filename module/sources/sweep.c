@@ -10,6 +10,7 @@
 #include "fetch/folios.h"
 #include "fetch/queue.h"
 #include "fetch/walk.h"
+#include "sources/seats.h"
 #include "sources/source.h"
 #include "sources/tree.h"
 
@@ -29,9 +30,7 @@
 
 /**
  * struct reader - a process that is being watched
- * @id: of the process in its domain, or 0
- * @user: its account
- * @seen: when it last touched a file
+ * @seat: in the table
  * @trail: what it touched
  * @stride: of the sweep that is not yet settled, if it has any reach
  * @busy: a job owns the members below
@@ -41,9 +40,7 @@
  * @frontier: the last file that was fetched for it
  */
 struct reader {
-	u64 id;
-	u16 user;
-	u32 seen;
+	struct fr_seat seat;
 	struct fr_trail trail;
 	struct fr_stride stride;
 	bool busy;
@@ -72,11 +69,6 @@ struct sweep {
 	u32 met;
 	u32 left;
 };
-
-static struct reader readers[FR_SWEEPERS];
-
-#define for_each_reader(reader) \
-	for (struct reader *reader = readers; reader < readers + FR_SWEEPERS; reader++)
 
 /* A file that we fetched is a hit when it is opened, even if nobody wants its data. */
 static bool reads_its_files(struct fr_job *job, const struct fr_trail *trail)
@@ -215,50 +207,29 @@ static void submit(struct reader *reader, struct fr_name path, struct fr_actor *
 	fr_queue_submit(&sweep->job, actor, &fr_sweep_source.tally);
 }
 
-static u64 id_of(const struct fr_touch *touch)
+static bool is_swept_for(const struct fr_seat *seat, u32 silence)
 {
-	return fr_mix(touch->domain, fr_mix(touch->lineage[0], 0));
+	const struct reader *reader = container_of(seat, struct reader, seat);
+
+	return is_busy(reader) || (reader->trail.reach && silence < IDLE_MS);
 }
 
-static struct reader *find_reader(const struct fr_touch *touch)
+static struct reader readers[FR_SWEEPERS];
+static const struct fr_seats seats = FR_SEATS(readers, FR_SWEEPERS_EACH, is_swept_for);
+
+static struct reader *new_reader(struct fr_seat holder)
 {
-	const u64 id = id_of(touch);
+	struct reader *reader = fr_seat_take(&seats, holder);
 
-	for_each_reader(reader)
-		if (reader->id == id)
-			return reader;
-	return NULL;
-}
-
-/* In place of the one that has been silent longest, unless that is being swept for. */
-static struct reader *new_reader(const struct fr_touch *touch, u16 user)
-{
-	struct reader *oldest = NULL;
-	u32 owned = 0;
-
-	for_each_reader(reader)
-		owned += reader->id && reader->user == user;
-	for_each_reader(reader) {
-		const u32 silence = touch->now - reader->seen;
-
-		if ((owned >= FR_SWEEPERS_EACH && (!reader->id || reader->user != user)) ||
-		    is_busy(reader) || (reader->trail.reach && silence < IDLE_MS))
-			continue;
-		if (!oldest || !reader->id || (oldest->id && silence > touch->now - oldest->seen))
-			oldest = reader;
-	}
-	if (oldest) {
-		memset(oldest, 0, sizeof(*oldest));
-		oldest->id = id_of(touch);
-		oldest->user = user;
-	}
-	return oldest;
+	if (reader)
+		memset_after(reader, 0, seat);
+	return reader;
 }
 
 /* What follows a file in a program says nothing of what follows it in a tree. */
 static void survey(struct fr_trigger *trigger)
 {
-	const struct reader *reader = find_reader(&trigger->touch);
+	const struct reader *reader = fr_seat_find(&seats, fr_seat_of_process(trigger).id);
 
 	if (reader && READ_ONCE(reader->only_opens))
 		trigger->no_siblings = true;
@@ -269,16 +240,17 @@ static void survey(struct fr_trigger *trigger)
 static void touched(struct fr_trigger *trigger)
 {
 	const struct fr_touch *touch = &trigger->touch;
-	struct reader *reader = find_reader(touch);
+	const struct fr_seat holder = fr_seat_of_process(trigger);
+	struct reader *reader = fr_seat_find(&seats, holder.id);
 	bool busy;
 
 	if (!READ_ONCE(fr_params.siblings))
 		return;
 	if (!reader && !trigger->known)
-		reader = new_reader(touch, trigger->actor->account.user);
+		reader = new_reader(holder);
 	if (!reader)
 		return;
-	reader->seen = touch->now;
+	reader->seat = holder;
 	busy = is_busy(reader);
 	if (!busy && reader->stride.reach)
 		fr_trail_settle(&reader->trail, reader->stride, reader->in_order);

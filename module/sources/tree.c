@@ -3,8 +3,6 @@
  * Only names are kept, so nothing is pinned between steps, and each directory
  * is reached by the same guarded walk as any other name.
  */
-#include <linux/list_sort.h>
-
 #include "fetch/fetch.h"
 #include "fetch/queue.h"
 #include "sources/tree.h"
@@ -22,22 +20,12 @@ static struct fr_name path_of(struct fr_tree *tree, const struct fr_level *level
 	return fr_dirent_path(dirent_of(link), tree->path, level->length, sizeof(tree->path));
 }
 
-static int compare(void *data, const struct list_head *left, const struct list_head *right)
-{
-	const struct fr_dirent *a = dirent_of(left), *b = dirent_of(right);
-	const struct fr_tree *tree = data;
-
-	if (tree->order == FR_ORDER_NAME)
-		return strcmp(a->text, b->text);
-	return tree->order == FR_ORDER_INODE ? a->ino > b->ino : a->is_dir > b->is_dir;
-}
-
 static int read_dir(struct fr_tree *tree, u32 length, struct fr_listing *listing)
 {
 	int error = fr_listing_read(tree->job, (struct fr_name){ tree->path, length }, listing);
 
-	if (!error && tree->order != FR_ORDER_LISTED)
-		list_sort(tree, &listing->entries, compare);
+	if (!error)
+		fr_listing_sort(listing, tree->order);
 	return error;
 }
 

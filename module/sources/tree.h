@@ -7,14 +7,6 @@
 #include "core/trail.h"
 #include "fetch/listing.h"
 
-enum fr_order {
-	FR_ORDER_LISTED,	/* grep -r, find, tar */
-	FR_ORDER_NAME,		/* globs, git, rsync */
-	FR_ORDER_INODE,		/* cp -r */
-	FR_ORDER_FILES_FIRST,	/* as listed otherwise: Python's os.walk() */
-	FR_ORDERS
-};
-
 enum fr_tree_step { FR_TREE_NEXT, FR_TREE_ENTER, FR_TREE_STOP };
 
 /**
