@@ -15,9 +15,10 @@
 #include "hooks/yield.h"
 #include "record/record.h"
 #include "record/trace.h"
+#include "sources/listers.h"
 #include "sources/pipeline.h"
 
-#define NOT_CACHED_READ (O_WRONLY | O_TRUNC | O_DIRECT | O_DIRECTORY)
+#define NOT_CACHED_READ (O_WRONLY | O_TRUNC | O_DIRECT)
 
 static unsigned long listeners __read_mostly;
 static atomic_t under_way[FR_ACCOUNTS] __read_mostly;
@@ -49,6 +50,12 @@ static bool writes_directly(const struct fr_open *open)
 	return open->flags & O_DIRECT && open->flags & O_ACCMODE;
 }
 
+static bool may_trigger(const struct fr_open *open)
+{
+	return !(open->flags & NOT_CACHED_READ) &&
+	       (!(open->flags & O_DIRECTORY) || fr_lister_may_be_cold());
+}
+
 /* do_filp_open(int dfd, struct filename *name, const struct open_flags *how) */
 static int open_entered(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
@@ -62,8 +69,7 @@ static int open_entered(struct kretprobe_instance *instance, struct pt_regs *reg
 
 	if (current->flags & PF_KTHREAD || open->flags & O_PATH || !current->fs)
 		return 1;
-	if (open->flags & NOT_CACHED_READ && !writes_directly(open) &&
-	    !test_bit(FR_RECORDING, &listeners))
+	if (!may_trigger(open) && !writes_directly(open) && !test_bit(FR_RECORDING, &listeners))
 		return 1;
 	open->user = fr_account_of_current(NULL).user;
 	if (atomic_read(&under_way[open->user]) >= FR_MAX_OPENS_EACH) {

@@ -20,6 +20,7 @@
 #include "fetch/ledger.h"
 #include "fetch/queue.h"
 #include "fs/policy.h"
+#include "sources/listers.h"
 #include "sources/model.h"
 #include "sources/pipeline.h"
 
@@ -32,6 +33,8 @@ struct fr_source *const fr_sources[] = {
 	&fr_sibling_source,
 	&fr_sweep_source,
 	&fr_region_source,
+	&fr_set_source,
+	&fr_crawl_source,
 	&fr_stream_source,
 	NULL
 };
@@ -79,6 +82,16 @@ static void handle_miss(struct fr_trigger *trigger)
 			source->missed(trigger);
 }
 
+static void handle_listing(struct fr_trigger *trigger)
+{
+	fr_for_each_source(source) {
+		if (!source->listed)
+			continue;
+		fr_governor_touched(trigger->actor, &source->tally, trigger->task, trigger->ran);
+		source->listed(trigger);
+	}
+}
+
 static void handle(struct fr_trigger *trigger)
 {
 	static struct fr_notes notes;
@@ -98,6 +111,10 @@ static void handle(struct fr_trigger *trigger)
 
 	/* Notes hold for one set of models. */
 	trigger->touch.domain = fr_mix(trigger->actor->domain, trigger->stock->serial);
+	if (trigger->is_dir) {
+		handle_listing(trigger);
+		return;
+	}
 	trigger->notes = &notes;
 	trigger->loaded = fr_model_choose(trigger);
 	model = trigger->loaded ? &trigger->loaded->model : NULL;
@@ -171,6 +188,8 @@ static bool enqueue(struct file *file, bool missed, const struct fr_miss *miss)
 						  .now = jiffies_to_msecs(jiffies), .missed = missed };
 	if (miss)
 		event->trigger.miss = *miss;
+	event->trigger.mount = file->f_path.mnt;
+	event->trigger.is_dir = d_is_dir(file->f_path.dentry);
 	event->trigger.task = current->pid;
 	event->trigger.ran = current->se.sum_exec_runtime;
 	event->trigger.actor->device = fr_fs_device(d_real_inode(file->f_path.dentry)->i_sb);
@@ -205,11 +224,23 @@ static bool is_miss(const struct file *file, struct inode *inode)
 	       fr_fs_reads_ahead(inode) && fr_fs_allows(file_inode(file)->i_sb, FR_FS_GUESSES);
 }
 
+static void opened_dir(struct file *file)
+{
+	struct inode *inode = file_inode(file);
+	bool waited;
+
+	if (fr_lister_is_cold(inode->i_sb, &waited) && fr_fs_keeps_names(inode) &&
+	    !enqueue(file, waited, NULL))
+		fr_count(opens_dropped);
+}
+
 void fr_pipeline_opened(struct file *file)
 {
 	struct inode *inode;
 	bool fetched;
 
+	if (S_ISDIR(file_inode(file)->i_mode))
+		opened_dir(file);
 	if (!S_ISREG(file_inode(file)->i_mode))
 		return;
 	inode = d_real_inode(file->f_path.dentry);
