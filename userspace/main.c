@@ -18,6 +18,7 @@ static const struct verb {
 	{ "import", fr_cmd_import, "turn an strace log into a trace" },
 	{ "train", fr_cmd_train, "learn a model from traces" },
 	{ "load", fr_cmd_load, "put a model in use" },
+	{ "unload", fr_cmd_unload, "take a model out of use" },
 	{ "learn", fr_cmd_learn, "record, train and load in the background" },
 	{ "list", fr_cmd_list, "show the models and the commands learned" },
 	{ "forget", fr_cmd_forget, "remove a command or a path from what was learned" },

@@ -6,6 +6,7 @@
 #include "base/quota.h"
 #include "base/stats.h"
 #include "control/debugfs.h"
+#include "control/earlier.h"
 #include "fetch/governor.h"
 #include "fetch/ledger.h"
 #include "hooks/probe.h"
@@ -60,7 +61,7 @@ static void show_sources(struct seq_file *out)
 	}
 }
 
-static int stats_show(struct seq_file *out, void *unused)
+static void show_stats(struct seq_file *out)
 {
 	fr_ledger_audit(S64_MAX);
 	show_sources(out);
@@ -75,9 +76,21 @@ static int stats_show(struct seq_file *out, void *unused)
 	seq_printf(out, "budget_held %lu\n", fr_quota_held(FR_PAGES) << PAGE_SHIFT);
 	seq_printf(out, "budget_peak %lu\n", fr_budget_peak() << PAGE_SHIFT);
 	seq_printf(out, "budget_limit %lu\n", fr_budget_limit() << PAGE_SHIFT);
+}
+
+static int stats_show(struct seq_file *out, void *unused)
+{
+	show_stats(out);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(stats);
+
+static int earlier_show(struct seq_file *out, void *unused)
+{
+	fr_earlier_show(out);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(earlier);
 
 static int models_show(struct seq_file *out, void *unused)
 {
@@ -151,14 +164,17 @@ int fr_debugfs_init(void)
 		pr_notice("no debugfs (%pe): a model still works, but nothing can be recorded or counted\n",
 			  folder);
 	debugfs_create_file("stats", 0400, folder, NULL, &stats_fops);
+	debugfs_create_file("earlier", 0400, folder, NULL, &earlier_fops);
 	debugfs_create_file("models", 0400, folder, NULL, &models_fops);
 	debugfs_create_file("lanes", 0400, folder, NULL, &lanes_fops);
 	debugfs_create_file("trace", 0400, folder, NULL, &trace_fops);
 	debugfs_create_file("trace_all", 0400, folder, (void *)true, &trace_fops);
+	fr_earlier_init(show_stats);
 	return 0;
 }
 
 void fr_debugfs_exit(void)
 {
 	debugfs_remove(folder);
+	fr_earlier_exit();
 }

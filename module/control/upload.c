@@ -118,12 +118,12 @@ static int append(const char *bytes, size_t count)
 	for (; count && !upload.label; bytes++, count--) {
 		const size_t length = strlen(upload.line);
 
-		if (*bytes == '\n' && fr_label_is_valid(strim(upload.line)))
-			upload.label = strim(upload.line);
-		else if (*bytes == '\n' || !*bytes || length == sizeof(upload.line) - 1)
-			return end_upload(-EINVAL, "the first line is no name for a model");
-		else
+		if (*bytes && *bytes != '\n' && length < sizeof(upload.line) - 1)
 			upload.line[length] = *bytes;
+		else if (*bytes == '\n' && fr_label_is_valid(strim(upload.line)))
+			upload.label = strim(upload.line);
+		else
+			return end_upload(-EINVAL, "the first line is no name for a model");
 	}
 	return append_model(bytes, count);
 }

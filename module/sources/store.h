@@ -46,7 +46,7 @@ struct fr_loaded *fr_stock_find(const struct fr_stock *stock, struct fr_name pat
 void fr_store_count(const struct fr_loaded *loaded, struct fr_tally *sum);
 void fr_store_count_all(struct fr_tally *sum);
 
-/* These three give -EDQUOT for too many models, -ENOSPC for too many bytes, or -ENOENT. */
+/* Gives -EDQUOT for too many models, and -ENOSPC for too many bytes. */
 int fr_store_check_room(const char *label, size_t size);
 /* Takes over the bytes of @model, which come from kvmalloc(), unless it fails. */
 int fr_store_add(const char *label, const struct fr_model *model);

@@ -75,20 +75,6 @@ stored() {
 	run -0 "$FOREREAD" forget --state state /lib/secret alpha
 	[[ $output == *"20 such names stay in"* && $(stored) != *alpha* ]]
 	cmp state/model before
-	"$FOREREAD" inspect --list state/learned-* | grep /lib/b/
+	"$FOREREAD" inspect --list state/learned | grep /lib/b/
 	refused 'cannot use' forget --state missing /lib
-}
-
-@test "what is learned on top of a shipped model wastes nothing in that one's runs" {
-	for name in c d e; do { library python 10 && library $name 60; } | trace $name; done
-	mkdir state
-	"$FOREREAD" train -o state/model ./?.trace
-	{ library python 10 && library own 60; } | tee names | keep 1 A
-	trace own <names
-	library spare 20 | keep 2 B
-	"$FOREREAD" forget --state state "$("$FOREREAD" list --state state | awk '/spare/ { print $1 }')"
-	for name in c own; do
-		(($(figure state/learned-* $name.trace model '.coverage["1"]') >= 95))
-		(($(figure state/learned-* $name.trace model .precision_files) >= 95))
-	done
 }

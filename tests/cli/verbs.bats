@@ -22,7 +22,7 @@ verbs() { "$FOREREAD" --help | sed -n 's/^  \([a-z]*\) .*/\1/p'; }
 		grep "^## $verb" "$top/Documentation/man/foreread.1.scd"
 		COMP_WORDS=(foreread "$verb" --) COMP_CWORD=2
 		_foreread "$FOREREAD" -- "$verb"
-		((${#COMPREPLY[@]} > 1))
+		[[ ${COMPREPLY[*]} == *--help* ]]
 		for option in "${COMPREPLY[@]}"; do
 			[[ $option == --help || $option == --output ]] ||
 				grep -rqe "$option" "$top/Documentation/man" || ! echo "no $verb $option"
@@ -48,6 +48,16 @@ verbs() { "$FOREREAD" --help | sed -n 's/^  \([a-z]*\) .*/\1/p'; }
 	refused 'standard input: data follows' load - < <(cat model model)
 	refused 'expected MODEL' load
 	refused 'found no model' load --state missing
+}
+
+@test "a bad name for a model is refused before anything is read" {
+	for name in '' -a .a a/b 'a b' é "$(printf 'n%.0s' {1..65})"; do
+		refused 'no name for a model' load --name="$name" missing
+		refused 'no name for a model' unload -- "$name"
+	done
+	refused "is the service's" load --name Learned missing
+	refused 'missing: No such file' load --name $'Team_1.a-b\r' missing
+	refused 'goes with MODEL' load --name a --state missing
 }
 
 @test "inspect --json describes traces and models, whatever their names hold" {

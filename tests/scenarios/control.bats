@@ -94,6 +94,16 @@ upload() {
 	counts files_fetched -eq $((2 * REST))
 }
 
+@test "status judges the last minutes apart from the total" {
+	trigger
+	files read "${FILES[@]}"
+	foreread status --json | jq -e '.state == "helping" and .recent.state == "helping"'
+	sleep 640
+	foreread status --json | jq -e '.state == "helping" and .recent.state != "helping" and
+		.recent.counters.files_used == 0 and .recent.seconds > 300'
+	foreread status | grep "in the last 5 minutes: 0.000 s"
+}
+
 @test "no rights, no debugfs, disarmed kprobes, no model, no module and no hook are each named" {
 	install -m 644 "$MODEL" /tmp/public
 	fails_with "as root" as_user 1000 foreread load /tmp/public

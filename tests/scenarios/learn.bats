@@ -54,11 +54,12 @@ covers() {
 	covers 2
 }
 
-@test "the service leaves a model that was loaded by hand in use" {
-	before=$(<"$SYSFS/model_checksum")
-	start 2>/tmp/said
-	teach 1 grep "loaded by hand" /tmp/said
-	[[ -s $STATE/model && $(<"$SYSFS/model_checksum") == "$before" ]]
+@test "the service learns beside a model that was loaded by hand" {
+	before=$(<"$SYSFS/models")
+	start
+	teach 1 has_loaded 2
+	is "$(grep -v ^learned "$SYSFS/models")" = "$before"
+	covers 1
 }
 
 # Prints how often the service runs in two idle seconds.  It would hear of any new process.

@@ -45,6 +45,41 @@ learn_other() {
 	caches 0 "${FILES[@]:2}"
 }
 
+@test "a 17th model, a bad name and too many bytes are refused, and change nothing" {
+	# At once, as teams might.
+	seq 15 | xargs -P 4 -I{} foreread load --name m{} "$MODEL"
+	before=$(<"$SYSFS/models")
+	is "$(wc -l <<<"$before")" = 16
+	run -1 foreread load --name more "$MODEL"
+	[[ $output == *"16 models are loaded"* ]]
+	for name in '' .m 'm 1' "$(printf '%065d' 1)"; do run ! put "$name" "$MODEL"; done
+	run -1 foreread unload more
+	[[ $output == *"no model 'more'"* ]]
+	is "$(<"$SYSFS/models")" = "$before"
+	put $'M1\r' "$MODEL"
+	foreread unload m{1..15}
+	is "$(names)" = default
+
+	pad-model "$MODEL" 256 >/tmp/large
+	put a /tmp/large
+	run -1 foreread load --name b /tmp/large
+	rm /tmp/large
+	[[ $output == *"512 MiB"* ]]
+	foreread unload
+	is "$(names)" = a
+}
+
+@test "each file of the boot folder is loaded, though one is bad" {
+	for name in a.model b .hidden; do install -D "$MODEL" "/mnt/state/models/$name"; done
+	echo junk >/mnt/state/models/a0
+	cp "$MODEL" /mnt/state/model
+	run -1 foreread load --state /mnt/state
+	[[ $output == *"a0: not a model"* ]]
+	is "$(names)" = "shipped b a default"
+	trigger
+	foreread status --json | jq -e ".models[0] | .name == \"shipped\" and .counters.files_fetched == $REST"
+}
+
 # bats test_tags=kasan
 @test "fetches outlive their model, and are not counted for the next" {
 	slow_fetch

@@ -7,7 +7,7 @@ load service
 
 STATE=/tmp/operator
 
-in_use() { cat "$SYSFS"/{model_checksum,enabled}; }
+in_use() { cat "$SYSFS"/{models,only,enabled}; }
 has_learned() { foreread list --state $STATE | grep '^learned.* yes'; }
 
 # serve RULE...
@@ -21,7 +21,8 @@ serve() {
 
 stored() { for run in "$STATE"/runs/*; do foreread inspect --list "$run"; done; }
 
-@test "the service adds to a shipped model, and lets forget and try work meanwhile" {
+@test "the service learns beside a shipped model, and lets forget and try work meanwhile" {
+	foreread unload
 	install -D "$MODEL" $STATE/model
 	mkdir /mnt/secret
 	files make 20 /mnt/secret/s{00..23}
@@ -67,11 +68,8 @@ contained() {
 
 @test "try shows the gain, evicts only the command's files, and restores the module" {
 	before=$(in_use)
-	run foreread try --yes -- true
-	[[ $status == 1 && $output == *--restore* ]]
-
 	files read "${FILES[@]}"
-	run foreread try --yes --runs 1 --restore "$MODEL" -- files read "$TREE"/{00..15}
+	run foreread try --yes --runs 1 -- files read "$TREE"/{00..15}
 	is "$(awk '/with a model/ { print $NF + 0 }' <<<"$output")" -ge 40
 	caches $((2 * PAGES)) "$TREE"/sub/{a,b}
 	is "$(in_use)" = "$before"
@@ -80,7 +78,7 @@ contained() {
 	echo 0 >"$SYSFS/enabled"
 	before=$(in_use)
 	# shellcheck disable=SC2016 # for the inner shell
-	run foreread try --yes --runs 1 --restore "$MODEL" -- \
+	run foreread try --yes --runs 1 -- \
 		sh -c 'echo >>/mnt/count; [ $(wc -l </mnt/count) != 4 ] || kill -INT $PPID'
 	is "$status $(wc -l </mnt/count) $(in_use)" = "130 4 $before"
 }

@@ -11,6 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "kernel/loaded.h"
 #include "kernel/module.h"
 
 static constexpr int UPLOADS = 3;
@@ -23,7 +24,7 @@ static void upload(const char *path)
 	if (!fr_model_read(path, &model, &error))
 		errx(1, "%s", error->message);
 	/* It fails if another upload begins meanwhile. */
-	while (!fr_module_load(&model, nullptr))
+	while (!fr_loaded_add(FR_DEFAULT_LABEL, &model, nullptr))
 		;
 	fr_model_clear(&model);
 }

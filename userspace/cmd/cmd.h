@@ -8,6 +8,7 @@ int fr_cmd_record(int argc, char **argv);
 int fr_cmd_import(int argc, char **argv);
 int fr_cmd_train(int argc, char **argv);
 int fr_cmd_load(int argc, char **argv);
+int fr_cmd_unload(int argc, char **argv);
 int fr_cmd_learn(int argc, char **argv);
 int fr_cmd_list(int argc, char **argv);
 int fr_cmd_forget(int argc, char **argv);

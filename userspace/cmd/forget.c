@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cmd/cmd.h"
+#include "kernel/loaded.h"
 #include "service/claim.h"
 #include "service/commands.h"
 #include "service/contest.h"
@@ -54,13 +55,16 @@ static bool forget_paths(struct forgetting *job, GError **error)
 
 static bool forget(struct forgetting *job, char **words, GError **error)
 {
+	/* The module may have its model from another folder. */
+	const bool in_use = job->models.learned.header &&
+			    job->models.learned.header->checksum == fr_loaded_checksum(FR_LEARNED);
 	struct fr_contest result;
 	bool ok = forget_commands(job, words, error) && forget_paths(job, error) &&
 		  (!job->unlearned || fr_contest(job->shelf, &job->models, &result, error));
 
 	if (job->unlearned)
 		fr_models_reread(&job->models);
-	if (job->models.ours)
+	if (in_use)
 		fr_models_load(&job->models);
 	fr_models_tidy(&job->models);
 	fr_shelf_tidy(job->shelf);

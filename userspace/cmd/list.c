@@ -3,38 +3,48 @@
 #include <unistd.h>
 
 #include "cmd/cmd.h"
-#include "kernel/module.h"
+#include "kernel/loaded.h"
 #include "service/commands.h"
 #include "service/models.h"
 
-/* Returns whether it is the one in use. */
-static bool print_model(const char *kind, const struct fr_model *model, const char *path, u64 in_use)
+static void print_model(const char *label, u64 checksum, u64 files, bool in_use, const char *path)
 {
 	g_autofree char *name = fr_escape(path);
 
-	if (!model->header)
-		return false;
-	printf("%-8s %016llx %7u  %-6s  %s\n", kind, model->header->checksum, model->nr_files,
-	       model->header->checksum == in_use ? "yes" : "no", name);
-	return model->header->checksum == in_use;
+	printf("%-16s %016llx %7llu  %-6s  %s\n", label, checksum, files, in_use ? "yes" : "no", name);
+}
+
+static bool is_loaded(const char *label, const struct fr_model *model)
+{
+	return model->header && model->header->checksum == fr_loaded_checksum(label);
+}
+
+static void print_stored(const char *label, const struct fr_model *model, const char *path)
+{
+	if (model->header)
+		print_model(label, model->header->checksum, model->nr_files, is_loaded(label, model),
+			    path);
 }
 
 static void print_models(const char *state)
 {
-	g_autofree char *files = fr_module_read(FR_SYSFS "/model_files", nullptr);
-	const u64 in_use = fr_module_checksum();
+	g_autoptr(GArray) loaded = fr_loaded_list();
 	struct fr_models models;
-	bool shown;
 
 	fr_models_open(&models, state);
-	if (fr_models_best(&models) || in_use)
-		printf("%-8s %-16s %7s  %-6s  %s\n", "MODEL", "CHECKSUM", "FILES", "IN USE", "FILE");
+	if (models.shipped.header || models.learned.header || loaded->len)
+		printf("%-16s %-16s %7s  %-6s  %s\n", "MODEL", "CHECKSUM", "FILES", "IN USE", "FILE");
 	else
 		printf("No models.\n");
-	shown = print_model("shipped", &models.shipped, models.path, in_use);
-	shown |= print_model("learned", &models.learned, models.learned_path, in_use);
-	if (in_use && !shown)
-		printf("%-8s %016llx %7s  yes     -\n", "by hand", in_use, files ?: "?");
+	print_stored(FR_SHIPPED, &models.shipped, models.path);
+	print_stored(FR_LEARNED, &models.learned, models.learned_path);
+	fr_array_each(model, loaded, const struct fr_in_use) {
+		const struct fr_model *stored = g_str_equal(model->label, FR_SHIPPED) ?
+						&models.shipped : &models.learned;
+
+		if (!fr_models_own_label(model->label) || !is_loaded(model->label, stored))
+			print_model(model->label, model->checksum, model->files, true, "-");
+	}
 	fr_models_close(&models);
 }
 
@@ -76,7 +86,7 @@ int fr_cmd_list(int argc, char **argv)
 	static char *state;
 	static const GOptionEntry options[] = { FR_STATE_OPTION(&state), {} };
 	static const struct fr_syntax syntax = {
-		"", "Show the service's models, and the commands that it has learned.", options,
+		"", "Show the models, and the commands that the service has learned.", options,
 	};
 
 	fr_parse(&syntax, argc, argv);

@@ -21,11 +21,11 @@ static struct fr_status read_or_die(void)
 static void show(bool json, const struct fr_status *status)
 {
 	if (json) {
-		fr_status_print_json(status);
+		fr_status_print_json(status, nullptr);
 		return;
 	}
 	printf("%s", isatty(STDOUT_FILENO) ? CLEAR_SCREEN : "\n");
-	fr_status_print(status);
+	fr_status_print(status, nullptr);
 	printf("\nCounted since this watch began; every %d s.\n", WATCH_SECONDS);
 }
 
@@ -40,6 +40,25 @@ static void watch(bool json, const struct fr_status *start)
 	} while (!fflush(stdout) && !sleep(WATCH_SECONDS));
 }
 
+static void report(bool json, bool prometheus, const struct fr_status *status)
+{
+	g_autofree char *metrics = nullptr;
+	struct fr_status recent;
+	GError *error = nullptr;
+
+	if (!fr_status_read_recent(&recent, &error))
+		fr_die("%s", error->message);
+	if (json) {
+		fr_status_print_json(status, &recent);
+	} else if (prometheus) {
+		metrics = fr_status_prometheus(status, &recent);
+		fputs(metrics, stdout);
+	} else {
+		fr_status_print(status, &recent);
+	}
+	fr_status_clear(&recent);
+}
+
 int fr_cmd_status(int argc, char **argv)
 {
 	static gboolean watching, json, prometheus;
@@ -52,7 +71,7 @@ int fr_cmd_status(int argc, char **argv)
 		{}
 	};
 	static const struct fr_syntax syntax = {
-		"", "Show whether foreread has helped since the module was loaded, or else why not.",
+		"", "Show whether foreread has helped, in all and lately, or else why not.",
 		options,
 	};
 	struct fr_status status;
@@ -63,12 +82,8 @@ int fr_cmd_status(int argc, char **argv)
 	status = read_or_die();
 	if (watching)
 		watch(json, &status);
-	else if (json)
-		fr_status_print_json(&status);
-	else if (prometheus)
-		fr_status_print_prometheus(&status);
 	else
-		fr_status_print(&status);
+		report(json, prometheus, &status);
 	fr_status_clear(&status);
 	return 0;
 }

@@ -7,7 +7,7 @@
 #include "try/table.h"
 
 static struct fr_trial trial = { .runs = 3 };
-static char *model, *restore, *state;
+static char *model, *state;
 static gboolean yes;
 
 static bool agrees(GError **error)
@@ -47,7 +47,7 @@ static int try(void)
 
 	if (model && !fr_model_read(model, &trial.model, &error))
 		fr_die("%s", error->message);
-	if (fr_loan_take(&loan, state ?: FR_STATE, restore ?: model, &error) &&
+	if (fr_loan_take(&loan, state ?: FR_STATE, &error) &&
 	    (yes || agrees(&error)) && measure(&loan, &error))
 		table = fr_trial_table(&trial);
 	fr_loan_end(&loan);
@@ -69,8 +69,6 @@ int fr_cmd_try(int argc, char **argv)
 		  "A shell command that makes the cache cold, such as a remount", "LINE" },
 		{ "model", 'm', 0, G_OPTION_ARG_FILENAME, &model,
 		  "Time this model rather than one of the command's own", "MODEL" },
-		{ "restore", 0, 0, G_OPTION_ARG_FILENAME, &restore,
-		  "The file of the model in use, if that was loaded by hand", "MODEL" },
 		FR_STATE_OPTION(&state),
 		{}
 	};

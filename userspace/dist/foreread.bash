@@ -14,6 +14,8 @@ _foreread() {
 	elif [[ $word == -* ]]; then
 		choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null |
 			sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
+	elif [[ ${COMP_WORDS[1]} == unload || $3 == --name ]]; then
+		choices=$(cut -d' ' -f1 /sys/kernel/foreread/models 2>/dev/null)
 	elif [[ $3 == --preset ]]; then
 		choices='default paper'
 	fi

@@ -25,7 +25,6 @@ struct fr_corpus {
 	GArray *files;		/* struct fr_known */
 	GArray *file_of_name;	/* u32, one more than the file */
 	u32 nr_touches;
-	u32 nr_recalled;	/* the first runs, which came from a model; see merge.h */
 };
 
 struct fr_corpus *fr_corpus_new(void);

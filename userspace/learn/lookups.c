@@ -22,15 +22,12 @@ GHashTable *fr_index_lookups(const struct fr_corpus *corpus)
 
 static bool is_usual(const struct fr_corpus *corpus, u32 file, u32 lookup, GHashTable *index)
 {
-	u32 count, with = 0, told = 0;
+	u32 count, with = 0;
 	const struct fr_occurrence *seen = fr_corpus_recent(corpus, file, &count);
 
-	for (u32 i = 0; i < count; i++) {
+	for (u32 i = 0; i < count; i++)
 		with += fr_map_has(index, key_of(seen[i].run, lookup));
-		/* A run that was recalled from a model says nothing of lookups. */
-		told += seen[i].run >= corpus->nr_recalled;
-	}
-	return with * 2 >= told;
+	return with * 2 >= count;
 }
 
 /* "a/../b" for a file that the run knows as "b" involves no link, and needs no walk of its own. */

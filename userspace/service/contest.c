@@ -8,7 +8,6 @@
  */
 #include "service/contest.h"
 
-#include "learn/merge.h"
 #include "learn/train.h"
 #include "service/bounds.h"
 #include "service/fold.h"
@@ -34,15 +33,6 @@ static bool gather(const struct fr_shelf *shelf, struct fr_corpus *corpus, GErro
 	}
 	fr_copies_free(copies);
 	return ok;
-}
-
-static bool train(const struct fr_corpus *corpus, const struct fr_model *shipped,
-		  struct fr_model *candidate, GError **error)
-{
-	const struct fr_settings settings = fr_default_settings(false);
-
-	return shipped->header ? fr_train_onto(shipped, corpus, candidate, error) :
-				 fr_train(corpus, &settings, candidate, error);
 }
 
 /* Each command counts the same, so that a short new one is not lost in the others' noise. */
@@ -77,14 +67,14 @@ static double score(const struct fr_model *model, const struct fr_shelf *shelf, 
 bool fr_contest(const struct fr_shelf *shelf, const struct fr_models *models,
 		struct fr_contest *result, GError **error)
 {
-	const struct fr_model *current = fr_models_best(models);
+	const struct fr_settings settings = fr_default_settings(false);
+	const struct fr_model *current = fr_models_learned(models);
 	struct fr_corpus *corpus = fr_corpus_new();
 	struct fr_model candidate = {};
-	bool ok = (!models->shipped.header || fr_recall(corpus, &models->shipped, error)) &&
-		  gather(shelf, corpus, error);
+	bool ok = gather(shelf, corpus, error);
 
-	*result = (struct fr_contest){ .trained_on = corpus->runs->len - corpus->nr_recalled };
-	ok = ok && (!result->trained_on || train(corpus, &models->shipped, &candidate, error));
+	*result = (struct fr_contest){ .trained_on = corpus->runs->len };
+	ok = ok && (!result->trained_on || fr_train(corpus, &settings, &candidate, error));
 	fr_corpus_free(corpus);
 	if (!candidate.header)
 		return ok;

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Before it saves a model, the service makes an empty file "wrote-CHECKSUM".
- * A "model" without such a mark was shipped, and is only ever read.  What is
- * learned on top of that goes in "learned-CHECKSUM", named for the shipped one,
- * so that a new shipped model takes effect at once.  Its mark is "added-CHECKSUM",
- * so a copy of it that somebody puts at "model" is a shipped one too.
+ * A "model" without such a mark was shipped, and is only ever read.  The service's
+ * own then goes in "learned" and gets no mark, so a copy of that can be shipped too.
  */
 #include "service/models.h"
 
@@ -13,17 +11,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "kernel/module.h"
+#include "kernel/loaded.h"
 #include "util/output.h"
 
 #define WROTE	"wrote"
-#define ADDED	"added"
 #define DRAFT	"model.partial"
-
-static char *path_of(const struct fr_models *models, const char *kind, u64 checksum)
-{
-	return g_strdup_printf("%s/%s-%016llx", models->folder, kind, checksum);
-}
 
 static u64 checksum_of(const struct fr_model *model)
 {
@@ -35,14 +27,14 @@ static bool learns_in_place(const struct fr_models *models)
 	return g_str_equal(models->learned_path, models->path);
 }
 
-static char *mark_for(const struct fr_models *models, const struct fr_model *learned)
+static char *mark_for(const struct fr_models *models, u64 checksum)
 {
-	return path_of(models, learns_in_place(models) ? WROTE : ADDED, checksum_of(learned));
+	return g_strdup_printf("%s/" WROTE "-%016llx", models->folder, checksum);
 }
 
-static bool is_marked(const struct fr_models *models, const char *kind, u64 checksum)
+static bool is_marked(const struct fr_models *models, u64 checksum)
 {
-	g_autofree char *mark = path_of(models, kind, checksum);
+	g_autofree char *mark = mark_for(models, checksum);
 
 	return !access(mark, F_OK);
 }
@@ -58,7 +50,7 @@ static bool is_foreign(const struct fr_models *models)
 		return errno != ENOENT;
 	whole = read(fd, &header, sizeof(header)) == sizeof(header);
 	close(fd);
-	return !whole || !is_marked(models, WROTE, header.checksum);
+	return !whole || !is_marked(models, header.checksum);
 }
 
 static void read_if_there(const char *path, struct fr_model *model)
@@ -76,25 +68,17 @@ void fr_models_reread(struct fr_models *models)
 	g_free(models->learned_path);
 	if (is_foreign(models)) {
 		read_if_there(models->path, &models->shipped);
-		models->learned_path = path_of(models, "learned", checksum_of(&models->shipped));
+		models->learned_path = g_strconcat(models->folder, "/" FR_LEARNED, nullptr);
 	} else {
 		models->learned_path = g_strdup(models->path);
 	}
 	read_if_there(models->learned_path, &models->learned);
 }
 
-static void note_model_in_use(struct fr_models *models, u64 in_use)
-{
-	if (in_use && (in_use == checksum_of(&models->shipped) ||
-		       is_marked(models, WROTE, in_use) || is_marked(models, ADDED, in_use)))
-		models->ours = in_use;
-}
-
 void fr_models_open(struct fr_models *models, const char *folder)
 {
 	*models = (struct fr_models){ g_strdup(folder), g_strconcat(folder, "/model", nullptr) };
 	fr_models_reread(models);
-	note_model_in_use(models, fr_module_checksum());
 }
 
 void fr_models_close(struct fr_models *models)
@@ -106,40 +90,43 @@ void fr_models_close(struct fr_models *models)
 	g_free(models->folder);
 }
 
-const struct fr_model *fr_models_best(const struct fr_models *models)
+const struct fr_model *fr_models_learned(const struct fr_models *models)
 {
-	if (models->learned.header)
-		return &models->learned;
-	return models->shipped.header ? &models->shipped : nullptr;
+	return models->learned.header ? &models->learned : nullptr;
 }
 
-void fr_models_load(struct fr_models *models)
+bool fr_models_own_label(const char *label)
 {
-	const struct fr_model *best = fr_models_best(models);
-	const u64 in_use = fr_module_checksum();
+	return !g_ascii_strcasecmp(label, FR_SHIPPED) || !g_ascii_strcasecmp(label, FR_LEARNED);
+}
+
+static bool load(const char *label, const struct fr_model *model)
+{
 	g_autoptr(GError) error = nullptr;
 
-	note_model_in_use(models, in_use);
-	if (in_use && in_use != models->ours) {
-		if (best)
-			fr_warn("model %016llx was loaded by hand, and stays in use until the next boot",
-				in_use);
-	} else if (best && in_use != checksum_of(best) && fr_module_load(best, &error)) {
-		models->ours = checksum_of(best);
-		fr_warn("loaded model %016llx, of %u files", models->ours, best->nr_files);
-	} else if (!best && in_use && fr_module_empty(&error)) {
-		models->ours = 0;
-	}
-	if (error)
+	if (fr_loaded_checksum(label) == checksum_of(model))
+		return true;
+	if (!(model->header ? fr_loaded_add(label, model, &error) : fr_loaded_drop(label, &error)))
 		fr_warn("%s", error->message);
+	else if (model->header)
+		fr_warn("loaded the %s model %016llx, of %u files", label, checksum_of(model),
+			model->nr_files);
+	return !error;
+}
+
+bool fr_models_load(const struct fr_models *models)
+{
+	const bool shipped = load(FR_SHIPPED, &models->shipped);
+
+	return load(FR_LEARNED, &models->learned) && shipped;
 }
 
 void fr_models_tidy(const struct fr_models *models)
 {
 	/* With the endings of GLib's temporary files. */
 	static const char written[] =
-		"^(learned-[0-9a-f]{16}|((" WROTE "|" ADDED ")-[0-9a-f]{16}|" DRAFT ")(\\.\\w{6})?)\\z";
-	g_autofree char *mark = mark_for(models, &models->learned);
+		"^(" FR_LEARNED "|(" WROTE "-[0-9a-f]{16}|" DRAFT ")(\\.\\w{6})?)\\z";
+	g_autofree char *mark = mark_for(models, checksum_of(&models->learned));
 	g_autoptr(GDir) dir = g_dir_open(models->folder, 0, nullptr);
 	const char *name;
 
@@ -149,8 +136,8 @@ void fr_models_tidy(const struct fr_models *models)
 	while (dir && (name = g_dir_read_name(dir))) {
 		g_autofree char *path = g_strconcat(models->folder, "/", name, nullptr);
 
-		if (g_regex_match_simple(written, name, G_REGEX_RAW, 0) && !g_str_equal(path, mark) &&
-		    !g_str_equal(path, models->learned_path))
+		if (g_regex_match_simple(written, name, G_REGEX_RAW, 0) &&
+		    !g_str_equal(path, learns_in_place(models) ? mark : models->learned_path))
 			unlink(path);
 	}
 }
@@ -163,11 +150,12 @@ static bool may_change(const struct fr_models *models, GError **error)
 
 bool fr_models_save(const struct fr_models *models, const struct fr_model *learned, GError **error)
 {
-	g_autofree char *mark = mark_for(models, learned);
+	g_autofree char *mark = mark_for(models, checksum_of(learned));
 	g_autofree char *draft = g_strconcat(models->folder, "/" DRAFT, nullptr);
 
 	return fr_output_save(draft, learned->header, learned->header->size, error) &&
-	       fr_output_save(mark, "", 0, error) && may_change(models, error) &&
+	       (!learns_in_place(models) || fr_output_save(mark, "", 0, error)) &&
+	       may_change(models, error) &&
 	       (!rename(draft, models->learned_path) ||
 		fr_fail(error, "%s: %s", models->learned_path, g_strerror(errno)));
 }

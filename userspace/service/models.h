@@ -6,6 +6,14 @@
 #include "model/file.h"
 
 #define FR_STATE "/var/lib/foreread"
+/* A folder in it, whose models are loaded at boot under the names of their files. */
+#define FR_BOOT_MODELS "models"
+
+/* What the module calls the two. */
+#define FR_SHIPPED "shipped"
+#define FR_LEARNED "learned"
+
+bool fr_models_own_label(const char *label);
 
 /* The header of either model is NULL if there is none. */
 struct fr_models {
@@ -13,8 +21,7 @@ struct fr_models {
 	char *path;			/* of "model", whoever wrote it */
 	char *learned_path;		/* the same, unless that is somebody else's */
 	struct fr_model shipped;
-	struct fr_model learned;	/* all of @shipped, and more */
-	u64 ours;			/* the checksum that the module last had from this folder */
+	struct fr_model learned;
 };
 
 /* Both change nothing on disk, and warn of a model that is damaged. */
@@ -23,14 +30,14 @@ void fr_models_reread(struct fr_models *models);
 void fr_models_close(struct fr_models *models);
 
 /* Or NULL. */
-const struct fr_model *fr_models_best(const struct fr_models *models);
+const struct fr_model *fr_models_learned(const struct fr_models *models);
+
+/* Has the module hold just these two under their labels, or warns and returns false. */
+bool fr_models_load(const struct fr_models *models);
 
 /* The rest are for whoever has claimed the folder. */
 
-/* Puts the best in use, or else empties the module.  A model that was loaded by hand stays. */
-void fr_models_load(struct fr_models *models);
-
-/* Removes what a crash has left, and what was learned on top of another shipped model. */
+/* Removes what a crash has left. */
 void fr_models_tidy(const struct fr_models *models);
 
 /* Replaces the file alone, so that a child can do it; fr_models_reread() follows. */

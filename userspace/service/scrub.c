@@ -4,11 +4,13 @@
 #include "service/bounds.h"
 #include "util/output.h"
 
-/* Adds the names of files and lookups alike. */
-static void add_barred(GHashTable *set, const struct fr_model *model, const struct fr_filter *filter)
+/* The names of files and lookups alike. */
+static u32 count_barred(const struct fr_model *model, const struct fr_filter *filter)
 {
+	g_autoptr(GHashTable) set = g_hash_table_new(g_str_hash, g_str_equal);
+
 	if (!model->header || !model->nr_files)
-		return;
+		return 0;
 	for (u32 id = 0; id < model->nr_files; id++)
 		if (fr_filter_rules_out(filter, fr_model_name(model, id).text))
 			g_hash_table_add(set, (char *)fr_model_name(model, id).text);
@@ -18,21 +20,17 @@ static void add_barred(GHashTable *set, const struct fr_model *model, const stru
 		if (fr_filter_rules_out(filter, name))
 			g_hash_table_add(set, (char *)name);
 	}
+	return g_hash_table_size(set);
 }
 
-/* A learned model holds all of the shipped one, which training again would not change. */
 static bool must_unlearn(const struct fr_models *models, const struct fr_filter *filter)
 {
-	g_autoptr(GHashTable) barred = g_hash_table_new(g_str_hash, g_str_equal);
-	u32 shipped;
+	const u32 shipped = count_barred(&models->shipped, filter);
 
-	add_barred(barred, &models->shipped, filter);
-	shipped = g_hash_table_size(barred);
 	if (shipped)
 		fr_warn("%u such names stay in %s, which was shipped; replace or remove it yourself",
 			shipped, models->path);
-	add_barred(barred, &models->learned, filter);
-	return g_hash_table_size(barred) > shipped;
+	return count_barred(&models->learned, filter);
 }
 
 /* A damaged run goes too: it teaches nothing, and nobody can say what it holds. */

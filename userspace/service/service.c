@@ -44,7 +44,7 @@ static bool shelve(struct service *service, const struct fr_take *take)
 static void run_ended(const struct fr_take *take, void *data)
 {
 	struct service *service = data;
-	const struct fr_model *model = fr_models_best(&service->models);
+	const struct fr_model *model = fr_models_learned(&service->models);
 	const struct fr_sketch sketch = fr_take_sketch(take);
 	gint64 latest = 0;
 	const u32 earlier = fr_shelf_count(service->shelf, &sketch, &latest);

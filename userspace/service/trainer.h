@@ -15,7 +15,7 @@ struct fr_trainer {
 	gint64 rested_at;
 };
 
-/* Also puts the best of @models in use. */
+/* Also puts @models in use. */
 void fr_trainer_init(struct fr_trainer *trainer, const struct fr_shelf *shelf,
 		     struct fr_models *models, gint64 now);
 void fr_trainer_clear(struct fr_trainer *trainer);

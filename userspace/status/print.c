@@ -2,6 +2,7 @@
 #include <json.h>
 #include <stdio.h>
 
+#include "kernel/module.h"
 #include "status/status.h"
 
 #define COUNT(name)	fr_status_get(status, #name)
@@ -19,7 +20,7 @@ static void print_outcome(const struct fr_status *status, const char *label, con
 {
 	g_autofree char *files = g_strconcat("files_", outcome, nullptr);
 	g_autofree char *name = g_strconcat("bytes_", outcome, nullptr);
-	const struct fr_counter bytes = { name, fr_status_get(status, name) };
+	const struct fr_counter bytes = { name, .value = fr_status_get(status, name) };
 	const s64 settled = COUNT(bytes_used) + COUNT(bytes_late) + COUNT(bytes_wasted);
 	g_autofree char *size = format_value(&bytes);
 
@@ -29,30 +30,42 @@ static void print_outcome(const struct fr_status *status, const char *label, con
 	printf("\n");
 }
 
-static double of_source(const struct fr_status *status, const char *source, const char *what)
+static void print_owner(const struct fr_status *status, const char *kind, const char *owner)
 {
-	g_autofree char *name = g_strdup_printf("source_%s_%s", source, what);
+#define OF(what) ((double)fr_status_get_of(status, kind, owner, #what))
+	printf("  %-9s%8.0f %8.1f %8.1f %8.1f %10.3f", owner, OF(files_fetched),
+	       OF(bytes_fetched) / 1e6, (OF(bytes_used) + OF(bytes_late)) / 1e6,
+	       OF(bytes_wasted) / 1e6, OF(time_saved_ns) / 1e9);
+#undef OF
+}
 
-	return (double)fr_status_get(status, name);
+static void print_heading(const char *heading)
+{
+	printf(LABEL "%8s %8s %8s %8s %10s\n", heading, "files", "MB", "used", "wasted", "saved, s");
 }
 
 static void print_sources(const struct fr_status *status)
 {
-	printf(LABEL "%8s %8s %8s %8s %10s\n", "Sources", "files", "MB", "used", "wasted", "saved, s");
+	print_heading("Sources");
 	fr_array_each(counter, status->counters, const struct fr_counter) {
-		g_auto(GStrv) words = g_strsplit(counter->name, "_", 3);
-		const char *source = words[1];
-
-		if (!g_str_has_prefix(counter->name, "source_") ||
-		    g_strcmp0(words[2], "files_fetched"))
+		if (g_strcmp0(counter->kind, FR_OF_SOURCE) || strcmp(counter->what, "files_fetched") != 0)
 			continue;
-		printf("  %-9s%8lld %8.1f %8.1f %8.1f %10.3f\n", source, counter->value,
-		       of_source(status, source, "bytes_fetched") / 1e6,
-		       (of_source(status, source, "bytes_used") +
-			of_source(status, source, "bytes_late")) / 1e6,
-		       of_source(status, source, "bytes_wasted") / 1e6,
-		       of_source(status, source, "time_saved_ns") / 1e9);
+		print_owner(status, FR_OF_SOURCE, counter->owner);
+		printf("\n");
 	}
+}
+
+static void print_models(const struct fr_status *status)
+{
+	if (status->models->len)
+		print_heading("Models");
+	fr_array_each(model, status->models, const struct fr_in_use) {
+		print_owner(status, FR_OF_MODEL, model->label);
+		printf("  %016llx\n", model->checksum);
+	}
+	if (*status->only)
+		printf(LABEL "no model but '%s' guesses; 'echo > " FR_SYSFS "/only' ends that\n",
+		       "Note", status->only);
 }
 
 static void print_devices(const struct fr_status *status)
@@ -74,7 +87,7 @@ static const struct group {
 } groups[] = {
 	{ "files_fetched" }, { "files_used" }, { "files_late" }, { "files_wasted" },
 	{ "bytes_fetched" }, { "bytes_used" }, { "bytes_late" }, { "bytes_wasted" },
-	{ "inference_steps" }, { "inference_ns" }, { "source_" }, { "time_saved_ns" },
+	{ "inference_steps" }, { "inference_ns" }, { "time_saved_ns" },
 	{ "stream", "Streams" },
 	{ "refused_", "Refused", true },
 	{ "budget_", "Budget", true },
@@ -97,7 +110,7 @@ static void print_group(const struct fr_status *status, const struct group *grou
 	fr_array_each(counter, status->counters, const struct fr_counter) {
 		g_autofree char *name = nullptr, *value = nullptr;
 
-		if (!counter->value || group_of(counter->name) != group)
+		if (!counter->value || counter->kind || group_of(counter->name) != group)
 			continue;
 		name = g_strdup(counter->name + (group->strip ? strlen(group->prefix) : 0));
 		value = format_value(counter);
@@ -115,13 +128,23 @@ static void print_group(const struct fr_status *status, const struct group *grou
 		printf(LABEL "none\n", group->label);
 }
 
-void fr_status_print(const struct fr_status *status)
+static void print_verdict(const struct fr_status *status)
 {
-	printf("Time saved: %.3f s\n%s\n\n" LABEL, (double)COUNT(time_saved_ns) / 1e9,
-	       fr_status_verdict(status).text, "Model");
+	printf("Time saved");
+	if (status->seconds)
+		printf(" in the last %lld minutes", status->seconds / 60);
+	printf(": %.3f s\n%s\n\n", (double)COUNT(time_saved_ns) / 1e9, fr_status_verdict(status).text);
+}
+
+void fr_status_print(const struct fr_status *status, const struct fr_status *recent)
+{
+	print_verdict(status);
+	if (recent && recent->seconds)
+		print_verdict(recent);
+	printf(LABEL, "Model");
 	if (status->model_files)
-		printf("%016llx, %llu files, %.1f MB\n", status->checksum, status->model_files,
-		       (double)status->model_size / 1e6);
+		printf("%016llx, %llu files, %.1f MB%s\n", status->checksum, status->model_files,
+		       (double)status->model_size / 1e6, status->models->len > 1 ? " (the latest)" : "");
 	else
 		printf("none\n");
 	print_outcome(status, "Fetched", "fetched");
@@ -129,6 +152,7 @@ void fr_status_print(const struct fr_status *status)
 	print_outcome(status, "  late", "late");
 	print_outcome(status, "  wasted", "wasted");
 	print_sources(status);
+	print_models(status);
 	print_devices(status);
 	printf(LABEL "%lld steps of %.1f us, %s\n", "Inference", COUNT(inference_steps),
 	       (double)COUNT(inference_ns) / 1e3 / (double)MAX(COUNT(inference_steps), 1),
@@ -138,15 +162,41 @@ void fr_status_print(const struct fr_status *status)
 			print_group(status, &groups[i]);
 }
 
-static json_object *model_json(const struct fr_status *status)
+static json_object *model_json(const struct fr_in_use *model)
 {
-	g_autofree char *checksum = g_strdup_printf("%016llx", status->checksum);
-	json_object *model = json_object_new_object();
+	g_autofree char *checksum = g_strdup_printf("%016llx", model->checksum);
+	json_object *one = json_object_new_object();
 
-	json_object_object_add(model, "checksum", json_object_new_string(checksum));
-	json_object_object_add(model, "files", json_object_new_uint64(status->model_files));
-	json_object_object_add(model, "bytes", json_object_new_uint64(status->model_size));
-	return model;
+	json_object_object_add(one, "checksum", json_object_new_string(checksum));
+	json_object_object_add(one, "files", json_object_new_uint64(model->files));
+	json_object_object_add(one, "bytes", json_object_new_uint64(model->size));
+	return one;
+}
+
+/* Of the model with @label, or with NULL all others. */
+static json_object *counters_json(const struct fr_status *status, const char *label)
+{
+	json_object *all = json_object_new_object();
+
+	fr_array_each(counter, status->counters, const struct fr_counter)
+		if (!g_strcmp0(g_strcmp0(counter->kind, FR_OF_MODEL) ? nullptr : counter->owner, label))
+			json_object_object_add(all, label ? counter->what : counter->name,
+					       json_object_new_int64(counter->value));
+	return all;
+}
+
+static json_object *models_json(const struct fr_status *status)
+{
+	json_object *all = json_object_new_array();
+
+	fr_array_each(model, status->models, const struct fr_in_use) {
+		json_object *one = model_json(model);
+
+		json_object_object_add(one, "name", json_object_new_string(model->label));
+		json_object_object_add(one, "counters", counters_json(status, model->label));
+		json_object_array_add(all, one);
+	}
+	return all;
 }
 
 static json_object *devices_json(const struct fr_status *status)
@@ -166,44 +216,32 @@ static json_object *devices_json(const struct fr_status *status)
 	return all;
 }
 
-void fr_status_print_json(const struct fr_status *status)
+static json_object *verdict_json(const struct fr_status *status)
 {
-	json_object *top = json_object_new_object(), *counters = json_object_new_object();
 	const struct fr_verdict verdict = fr_status_verdict(status);
+	json_object *top = json_object_new_object();
 
 	json_object_object_add(top, "state", json_object_new_string(verdict.state));
 	json_object_object_add(top, "message", json_object_new_string(verdict.text));
+	if (status->seconds)
+		json_object_object_add(top, "seconds", json_object_new_int64(status->seconds));
+	json_object_object_add(top, "counters", counters_json(status, nullptr));
+	return top;
+}
+
+void fr_status_print_json(const struct fr_status *status, const struct fr_status *recent)
+{
+	const struct fr_in_use latest = { "", status->checksum, status->model_files,
+					  status->model_size };
+	json_object *top = verdict_json(status);
+
 	json_object_object_add(top, "enabled", json_object_new_boolean(status->enabled));
 	json_object_object_add(top, "engine", json_object_new_string(status->engine));
-	json_object_object_add(top, "model", status->model_files ? model_json(status) : nullptr);
+	json_object_object_add(top, "model", latest.files ? model_json(&latest) : nullptr);
+	json_object_object_add(top, "models", models_json(status));
 	json_object_object_add(top, "devices", devices_json(status));
-	json_object_object_add(top, "counters", counters);
-	fr_array_each(counter, status->counters, const struct fr_counter)
-		json_object_object_add(counters, counter->name,
-				       json_object_new_int64(counter->value));
+	if (recent)
+		json_object_object_add(top, "recent", verdict_json(recent));
 	puts(json_object_to_json_string_ext(top, JSON_C_TO_STRING_NOSLASHESCAPE));
 	json_object_put(top);
-}
-
-static void print_metric(const char *name, bool level, const char *labels, s64 value)
-{
-	const char *suffix = level ? "" : "_total";
-
-	printf("# TYPE foreread_%s%s %s\nforeread_%s%s%s %lld\n", name, suffix,
-	       level ? "gauge" : "counter", name, suffix, labels, value);
-}
-
-void fr_status_print_prometheus(const struct fr_status *status)
-{
-	g_autofree char *labels =
-		g_strdup_printf("{state=\"%s\",engine=\"%s\",model=\"%016llx\"}",
-				fr_status_verdict(status).state, status->engine, status->checksum);
-
-	print_metric("info", true, labels, 1);
-	print_metric("enabled", true, "", status->enabled);
-	print_metric("model_files", true, "", (s64)status->model_files);
-	print_metric("model_bytes", true, "", (s64)status->model_size);
-	fr_array_each(counter, status->counters, const struct fr_counter)
-		print_metric(counter->name, fr_counter_is_level(counter->name) ||
-			     fr_counter_is_balance(counter->name), "", counter->value);
 }

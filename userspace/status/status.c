@@ -3,11 +3,6 @@
 
 #include "kernel/module.h"
 
-static void clear_counter(void *counter)
-{
-	g_free(((struct fr_counter *)counter)->name);
-}
-
 static GArray *parse_devices(const char *text)
 {
 	g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
@@ -29,21 +24,40 @@ static GArray *parse_devices(const char *text)
 	return devices;
 }
 
+static const char *matched(const GMatchInfo *match, int group)
+{
+	g_autofree char *text = g_match_info_fetch(match, group);
+
+	return *text ? g_intern_string(text) : nullptr;
+}
+
+/* Whatever has the counters of a source is one. */
+static GArray *parse_counters(const char *text)
+{
+	enum { NAME = 1, MODEL, SOURCE, WHAT, VALUE };
+	g_autoptr(GRegex) line =
+		g_regex_new("^((?:(\\S+) |source_(\\w+?)_(?=files_|bytes_|time_saved))?(\\w+)) (-?\\d+)$",
+			    G_REGEX_MULTILINE | G_REGEX_RAW, 0, nullptr);
+	GArray *counters = fr_array_new(struct fr_counter);
+	g_autoptr(GMatchInfo) match = nullptr;
+
+	for (g_regex_match(line, text, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, nullptr)) {
+		const char *model = matched(match, MODEL), *source = matched(match, SOURCE);
+		g_autofree char *value = g_match_info_fetch(match, VALUE);
+		const char *kind = source ? FR_OF_SOURCE : nullptr;
+
+		fr_array_push(counters, struct fr_counter, matched(match, NAME),
+			      model ? FR_OF_MODEL : kind, model ?: source, matched(match, WHAT),
+			      g_ascii_strtoll(value, nullptr, 10));
+	}
+	return counters;
+}
+
 void fr_status_parse(struct fr_status *status, const char *text, const char *lanes)
 {
-	g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
-
 	status->devices = parse_devices(lanes);
-	status->counters = fr_array_new(struct fr_counter);
-	g_array_set_clear_func(status->counters, clear_counter);
-	for (char **line = lines; *line; line++) {
-		const char *space = strchr(*line, ' ');
-
-		if (space)
-			fr_array_push(status->counters, struct fr_counter,
-				      g_strndup(*line, space - *line),
-				      g_ascii_strtoll(space, nullptr, 10));
-	}
+	status->counters = parse_counters(text);
 }
 
 static u64 read_number(const char *path, unsigned int base)
@@ -53,11 +67,13 @@ static u64 read_number(const char *path, unsigned int base)
 	return text ? g_ascii_strtoull(text, nullptr, base) : 0;
 }
 
-bool fr_status_read(struct fr_status *status, GError **error)
+static bool read_with(struct fr_status *status, const char *models, GError **error)
 {
 	g_autofree char *stats = fr_module_read(FR_DEBUGFS "/stats", error);
 	g_autofree char *engine = fr_module_read(FR_SYSFS "/engine", nullptr);
 	g_autofree char *lanes = fr_module_read(FR_DEBUGFS "/lanes", nullptr);
+	g_autofree char *only = fr_module_read(FR_SYSFS "/only", nullptr);
+	g_autofree char *text = g_strjoin("\n", stats ?: "", models, nullptr);
 
 	if (!stats)
 		return false;
@@ -67,14 +83,38 @@ bool fr_status_read(struct fr_status *status, GError **error)
 		.checksum = read_number(FR_SYSFS "/model_checksum", 16),
 		.model_files = read_number(FR_SYSFS "/model_files", 10),
 		.model_size = read_number(FR_SYSFS "/model_size", 10),
+		.models = fr_loaded_list(),
 	};
 	g_strlcpy(status->engine, engine ?: "", sizeof(status->engine));
-	fr_status_parse(status, stats, lanes ?: "");
+	g_strlcpy(status->only, only ?: "", sizeof(status->only));
+	fr_status_parse(status, text, lanes ?: "");
+	return true;
+}
+
+bool fr_status_read(struct fr_status *status, GError **error)
+{
+	g_autofree char *models = fr_module_read(FR_DEBUGFS "/models", nullptr);
+
+	return read_with(status, models, error);
+}
+
+bool fr_status_read_recent(struct fr_status *status, GError **error)
+{
+	g_autofree char *text = fr_module_read(FR_DEBUGFS "/earlier", nullptr);
+	struct fr_status earlier = {};
+
+	if (!read_with(status, nullptr, error))
+		return false;
+	fr_status_parse(&earlier, text ?: "", "");
+	fr_status_subtract(status, &earlier);
+	status->seconds = fr_status_get(&earlier, "age_seconds");
+	fr_status_clear(&earlier);
 	return true;
 }
 
 void fr_status_clear(struct fr_status *status)
 {
+	g_clear_pointer(&status->models, g_array_unref);
 	g_clear_pointer(&status->counters, g_array_unref);
 	g_clear_pointer(&status->devices, g_array_unref);
 }
@@ -85,6 +125,24 @@ s64 fr_status_get(const struct fr_status *status, const char *name)
 		if (!strcmp(counter->name, name))
 			return counter->value;
 	return 0;
+}
+
+s64 fr_status_get_of(const struct fr_status *status, const char *kind, const char *owner,
+		     const char *what)
+{
+	s64 sum = 0;
+
+	fr_array_each(counter, status->counters, const struct fr_counter)
+		if (!g_strcmp0(counter->kind, kind) && (!owner || g_str_equal(counter->owner, owner)) &&
+		    g_str_equal(counter->what, what))
+			sum += counter->value;
+	return sum;
+}
+
+/* The module's own total leaves streams out, but an older module has nothing else. */
+s64 fr_status_sum(const struct fr_status *status, const char *what)
+{
+	return MAX(fr_status_get(status, what), fr_status_get_of(status, FR_OF_SOURCE, nullptr, what));
 }
 
 bool fr_counter_is_level(const char *name)

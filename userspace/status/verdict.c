@@ -3,6 +3,7 @@
 #include "status/status.h"
 
 #define COUNT(name)		fr_status_get(status, #name)
+#define SUM(name)		fr_status_sum(status, #name)
 #define VERDICT(state, text)	((struct fr_verdict){ state, text })
 
 /* A loss that is smaller is one wrong start, and no trend. */
@@ -20,7 +21,7 @@ static bool is_held_back(const struct fr_status *status)
 
 static struct fr_verdict judge_fetches(const struct fr_status *status)
 {
-	const s64 used = COUNT(bytes_used), late = COUNT(bytes_late), wasted = COUNT(bytes_wasted);
+	const s64 used = SUM(bytes_used), late = SUM(bytes_late), wasted = SUM(bytes_wasted);
 
 	if (COUNT(time_saved_ns) < -NOTICED_NS)
 		return VERDICT("hurting",
@@ -36,7 +37,17 @@ static struct fr_verdict judge_fetches(const struct fr_status *status)
 			       "Helping in part: most fetches were still under way when needed.");
 	if (used)
 		return VERDICT("helping", "Helping: files were in memory before they were opened.");
+	if (COUNT(time_saved_ns) > 0)
+		return VERDICT("helping", "Helping: folders were in memory before they were needed.");
 	return VERDICT("fetching", "Fetching: none of the files has been opened yet.");
+}
+
+/* A source that reads only folders has nothing to show but time. */
+static bool has_fetched(const struct fr_status *status)
+{
+	return COUNT(files_fetched) || COUNT(files_used) || COUNT(files_late) || COUNT(files_wasted) ||
+	       SUM(bytes_fetched) || SUM(bytes_used) || COUNT(time_saved_ns) > 0 ||
+	       COUNT(time_saved_ns) < -NOTICED_NS;
 }
 
 static const char *main_refusal(const struct fr_status *status)
@@ -86,8 +97,7 @@ struct fr_verdict fr_status_verdict(const struct fr_status *status)
 	if (!status->armed)
 		return VERDICT("disarmed",
 			       "Kprobes are disarmed; run 'echo 1 > /sys/kernel/debug/kprobes/enabled'.");
-	if (COUNT(files_fetched) || COUNT(files_used) || COUNT(files_late) || COUNT(files_wasted) ||
-	    is_held_back(status))
+	if (has_fetched(status) || is_held_back(status))
 		return judge_fetches(status);
 	if (!status->model_files)
 		return VERDICT("no_model",

@@ -280,9 +280,10 @@ static void a_month_stays_within_the_limits(struct kunit *test)
 /* Holds a contest, and has the models follow their files. */
 static bool contest(struct fr_contest *result)
 {
-	const u64 before = rig.models.learned.header ? rig.models.learned.header->checksum : 0;
+	u64 before;
 
 	fr_models_reread(&rig.models);
+	before = rig.models.learned.header ? rig.models.learned.header->checksum : 0;
 	assert_true(fr_contest(rig.shelf, &rig.models, result, nullptr));
 	fr_models_reread(&rig.models);
 	fr_models_tidy(&rig.models);
@@ -350,12 +351,12 @@ static void a_file_that_is_replaced_in_place_is_learned_again(struct kunit *test
 	tear_down();
 }
 
-/* The percentage of the latest run's files that the best model fetches four files ahead. */
+/* The percentage of the latest run's files that the learned model fetches four files ahead. */
 static u64 coverage(void)
 {
 	g_autoptr(GByteArray) records = fr_shelf_read(rig.shelf, rig.shelf->runs->len - 1);
 	struct fr_names *names = fr_names_new();
-	struct fr_replay *replay = fr_replay_new(fr_models_best(&rig.models), names);
+	struct fr_replay *replay = fr_replay_new(fr_models_learned(&rig.models), names);
 	struct fr_run *run = fr_run_of(records, names);
 	struct fr_tally tally = {};
 
@@ -449,7 +450,7 @@ static void expect_shipped(GBytes *model)
 	assert_memory_equal(bytes, g_bytes_get_data(model, nullptr), size);
 }
 
-static void learning_adds_to_a_shipped_model(struct kunit *test)
+static void learning_leaves_a_shipped_model_alone(struct kunit *test)
 {
 	g_autoptr(GBytes) shipped = model_from_elsewhere(1, 200);
 	struct fr_contest result;
@@ -461,8 +462,7 @@ static void learning_adds_to_a_shipped_model(struct kunit *test)
 	}
 	expect_shipped(shipped);
 	KUNIT_EXPECT_GE(test, coverage(), 75);
-	command(1, 200);
-	KUNIT_EXPECT_GE(test, coverage(), 95);
+	KUNIT_EXPECT_GE(test, rig.models.shipped.nr_files, 200);
 	tear_down();
 }
 
@@ -484,7 +484,7 @@ static void a_model_that_turns_up_later_stays_too(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, contest(&result));
 	expect_shipped(shipped);
 
-	/* What was learned on top of it, shipped in its turn. */
+	/* What was learned beside it, shipped in its turn. */
 	promoted = g_bytes_new(rig.models.learned.header, rig.models.learned.header->size);
 	ship(promoted);
 	command(3, 50);
@@ -492,6 +492,7 @@ static void a_model_that_turns_up_later_stays_too(struct kunit *test)
 	expect_shipped(promoted);
 
 	ship(damaged);
+	command(4, 50);
 	KUNIT_EXPECT_TRUE(test, contest(&result));
 	expect_shipped(damaged);
 	tear_down();
@@ -602,7 +603,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_file_that_is_replaced_in_place_is_learned_again),
 	KUNIT_CASE(jobs_are_learned_wherever_their_workspaces_lie),
 	KUNIT_CASE(runs_with_an_older_sketch_join_their_command),
-	KUNIT_CASE(learning_adds_to_a_shipped_model),
+	KUNIT_CASE(learning_leaves_a_shipped_model_alone),
 	KUNIT_CASE(a_model_that_turns_up_later_stays_too),
 	KUNIT_CASE(a_damaged_model_of_its_own_is_replaced),
 	KUNIT_CASE(a_new_rule_removes_what_was_stored),

@@ -44,6 +44,9 @@ static void counters_name_the_obstacle(struct kunit *test)
 		{ "hurting", COLD "files_fetched 3\nbytes_used 1\ntime_saved_ns -30000000\n" },
 		{ "held_back", COLD "files_fetched 3\nbytes_used 1\nrefused_credit 4\n" },
 		{ "held_back", COLD "refused_price 4\n" },
+		{ "helping", ROOM "source_streams_bytes_fetched 9\nsource_streams_bytes_used 8\n" },
+		{ "helping", ROOM "source_crawls_time_saved_ns 5\ntime_saved_ns 5\n" },
+		{ "wasteful", COLD "bytes_used 1\nsource_a_new_one_bytes_wasted 2\n" },
 		{ "late", COLD "files_fetched 3\nbytes_used 1\nbytes_late 2\n" },
 		{ "wasteful", COLD "files_fetched 3\nbytes_used 1\nbytes_wasted 2\n" },
 	};
@@ -54,7 +57,7 @@ static void counters_name_the_obstacle(struct kunit *test)
 
 static void a_watch_subtracts_totals_only(struct kunit *test)
 {
-	struct fr_status before, after;
+	struct fr_status before = {}, after = {};
 
 	fr_status_parse(&before, "files_used 5\nbudget_held 7\nopens_seen 90\ntime_saved_ns 5\n", "");
 	fr_status_parse(&after, "files_used 8\nbudget_held 9\nopens_seen 2\ntime_saved_ns -4\n", "");
@@ -67,10 +70,31 @@ static void a_watch_subtracts_totals_only(struct kunit *test)
 	fr_status_clear(&after);
 }
 
+static void metrics_are_labelled_by_source_and_model(struct kunit *test)
+{
+	static const char *const expected[] = {
+		"# TYPE foreread_source_bytes_used_total counter\n"
+		"foreread_source_bytes_used_total{source=\"model\"} 1\n"
+		"foreread_source_bytes_used_total{source=\"a_new_one\"} 3\n",
+		"gauge\nforeread_model_time_saved_seconds{model=\"team_a.1\"} -1.500000000\n",
+		"counter\nforeread_inference_seconds_total 0.000000002\n",
+	};
+	struct fr_status status = { .models = fr_array_new(struct fr_in_use) };
+	g_autofree char *text = nullptr;
+
+	fr_status_parse(&status, "source_model_bytes_used 1\ninference_ns 2\n"
+			"source_a_new_one_bytes_used 3\nteam_a.1 time_saved_ns -1500000000\n", "");
+	text = fr_status_prometheus(&status, &status);
+	for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
+		KUNIT_EXPECT_TRUE(test, strstr(text, expected[i]));
+	fr_status_clear(&status);
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(switches_come_before_counters),
 	KUNIT_CASE(counters_name_the_obstacle),
 	KUNIT_CASE(a_watch_subtracts_totals_only),
+	KUNIT_CASE(metrics_are_labelled_by_source_and_model),
 	{}
 };
 

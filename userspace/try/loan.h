@@ -3,20 +3,16 @@
 #ifndef FR_LOAN_H
 #define FR_LOAN_H
 
-#include "model/file.h"
+#include "util/cli.h"
 
 struct fr_loan {
 	int claim;		/* of the service's folder, or -1 */
 	bool enabled;
-	struct fr_model model;	/* its header is NULL if none was in use */
 };
 
-/*
- * Changes nothing, but pauses the service of the folder @state.  A model cannot be
- * read back, so this fails unless the one in use is there, or in @file, if given.
- */
+/* Changes nothing, but pauses the service of the folder @state. */
 [[nodiscard]]
-bool fr_loan_take(struct fr_loan *loan, const char *state, const char *file, GError **error);
+bool fr_loan_take(struct fr_loan *loan, const char *state, GError **error);
 
 [[nodiscard]]
 bool fr_loan_restore(const struct fr_loan *loan, GError **error);

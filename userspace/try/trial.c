@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "kernel/loaded.h"
 #include "kernel/module.h"
 #include "kernel/recorder.h"
 #include "learn/train.h"
@@ -89,10 +90,10 @@ static bool time_way(struct fr_trial *trial, const struct fr_corpus *corpus, enu
 {
 	bool ok = true;
 
-	if (way == FR_WAY_NO_MODEL && fr_module_checksum())
-		ok = fr_module_empty(error);
+	if (way == FR_WAY_NO_MODEL)
+		ok = fr_loaded_set_only(FR_TRIAL_LABEL, error) && fr_loaded_drop(FR_TRIAL_LABEL, error);
 	else if (way == FR_WAY_MODEL)
-		ok = fr_module_load(&trial->model, error);
+		ok = fr_loaded_add(FR_TRIAL_LABEL, &trial->model, error);
 	for (int i = 0; i < trial->runs && ok; i++)
 		ok = time_run(trial, corpus, way, &trial->ms[way][i], error);
 	return ok;

@@ -6,6 +6,9 @@
 #include "model/file.h"
 #include "util/child.h"
 
+/* Of the one model that may guess meanwhile. */
+#define FR_TRIAL_LABEL "foreread-try"
+
 enum fr_way { FR_WAY_STOCK, FR_WAY_NO_MODEL, FR_WAY_MODEL, FR_WAY_WARM, FR_WAYS };
 
 constexpr int FR_MAX_TRIES = 100;
