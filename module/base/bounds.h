@@ -95,7 +95,7 @@
 /* Tasks whose waits are followed from one listing to the next. */
 #define FR_LISTERS		509
 
-#define FR_MAX_RECORDINGS	8
+#define FR_MAX_RECORDINGS	64
 #define FR_TRACE_BYTES		SZ_4M
 
 /* An upload that stops for this long is thrown away. */

@@ -11,6 +11,7 @@
 #include "hooks/misses.h"
 #include "hooks/probe.h"
 #include "hooks/steer.h"
+#include "record/trace.h"
 #include "sources/store.h"
 
 static struct kobject *folder;
@@ -147,6 +148,23 @@ static ssize_t only_store(struct kobject *kobj, struct kobj_attribute *attr, con
 	return count;
 }
 
+/* Here and not in debugfs, which takes no writes in a kernel that is locked down. */
+static ssize_t attach_store(struct kobject *kobj, struct kobj_attribute *attr, const char *buffer,
+			    size_t count)
+{
+	static const char *const kinds[] = { [FR_TARGET_PID] = "pid ", [FR_TARGET_CGROUP] = "cgroup " };
+
+	for (enum fr_target kind = 0; kind < ARRAY_SIZE(kinds); kind++) {
+		const size_t length = str_has_prefix(buffer, kinds[kind]);
+		int number;
+
+		if (length)
+			return kstrtoint(buffer + length, 10, &number) ?:
+			       fr_trace_attach(kind, number) ?: count;
+	}
+	return -EINVAL;
+}
+
 static struct kobj_attribute enabled_attr = __ATTR_RW(enabled);
 static struct kobj_attribute engine_attr = __ATTR_RO(engine);
 static struct kobj_attribute checksum_attr = __ATTR_RO_MODE(model_checksum, 0400);
@@ -155,12 +173,14 @@ static struct kobj_attribute size_attr = __ATTR_RO_MODE(model_size, 0400);
 static struct kobj_attribute models_attr = __ATTR_RO_MODE(models, 0400);
 static struct kobj_attribute unload_attr = __ATTR_WO(unload);
 static struct kobj_attribute only_attr = __ATTR_RW_MODE(only, 0600);
+static struct kobj_attribute attach_attr = __ATTR_WO(attach);
 static BIN_ATTR_WO(model, 0);
 static BIN_ATTR_WO(load, 0);
 
 static struct attribute *attributes[] = {
 	&enabled_attr.attr, &engine_attr.attr, &checksum_attr.attr, &files_attr.attr,
-	&size_attr.attr, &models_attr.attr, &unload_attr.attr, &only_attr.attr, NULL
+	&size_attr.attr, &models_attr.attr, &unload_attr.attr, &only_attr.attr, &attach_attr.attr,
+	NULL
 };
 
 static const struct attribute_group group = { .attrs = attributes };

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/cgroup.h>
 #include <linux/kfifo.h>
 #include <linux/kref.h>
 #include <linux/slab.h>
@@ -17,6 +18,8 @@
  * @refs: the reader, and each listing that is under way
  * @everyone: all processes but the recorder count, and there is no @members
  * @members: a bit for each process id; a fork sets or clears the child's
+ * @attached: it covers what ran already, and not what the recorder starts
+ * @cgroup: whose processes count too, or NULL
  * @recorder: the process that started the recording
  * @start: in nanoseconds
  * @listed: hashes of directories listed lately
@@ -34,6 +37,8 @@ struct fr_recording {
 	struct kref refs;
 	bool everyone;
 	unsigned long *members;
+	bool attached;
+	struct cgroup *cgroup;
 	pid_t recorder;
 	u64 start;
 	u32 listed[1 << LISTED_BITS];
@@ -54,9 +59,12 @@ static unsigned int nr_recordings;
 
 static bool wants_current(const struct fr_recording *recording)
 {
-	if (recording->everyone)
-		return current->tgid != recording->recorder;
-	return test_bit(current->tgid, recording->members);
+	struct cgroup *cgroup = READ_ONCE(recording->cgroup);
+
+	if (current->tgid == recording->recorder)
+		return false;
+	return recording->everyone || test_bit(current->tgid, recording->members) ||
+	       (cgroup && task_under_cgroup_hierarchy(current, cgroup));
 }
 
 #define for_each_recording(recording) list_for_each_entry_rcu(recording, &recordings, link)
@@ -144,11 +152,13 @@ void fr_trace_fork(pid_t child)
 
 	rcu_read_lock();
 	for_each_recording(recording) {
-		bool member = wants_current(recording) || current->tgid == recording->recorder;
+		const bool own = current->tgid == recording->recorder && !READ_ONCE(recording->attached);
 
 		if (!recording->everyone)
-			assign_bit(child, recording->members, member);
-		if (member)
+			assign_bit(child, recording->members,
+				   own || (current->tgid != recording->recorder &&
+					   test_bit(current->tgid, recording->members)));
+		if (own || wants_current(recording))
 			append(recording, &record, fr_name_of(""));
 	}
 	rcu_read_unlock();
@@ -158,6 +168,8 @@ static void release(struct kref *refs)
 {
 	struct fr_recording *recording = container_of(refs, struct fr_recording, refs);
 
+	if (recording->cgroup)
+		cgroup_put(recording->cgroup);
 	vfree(recording->buffer);
 	vfree(recording->members);
 	kvfree(recording);
@@ -303,6 +315,61 @@ struct fr_recording *fr_trace_start(bool everyone, unsigned long (*missed)(void)
 		return recording;
 	release(&recording->refs);
 	return ERR_PTR(-EBUSY);
+}
+
+static struct fr_recording *unattached_of_current(void)
+{
+	struct fr_recording *recording;
+
+	lockdep_assert_held(&recordings_lock);
+	list_for_each_entry(recording, &recordings, link)
+		if (recording->recorder == current->tgid && !recording->everyone && !recording->attached)
+			return recording;
+	return NULL;
+}
+
+/* Parents come before their children in the list, and forks meanwhile pass the bit on. */
+static int add_tree(struct fr_recording *recording, pid_t pid)
+{
+	struct task_struct *top, *task;
+
+	rcu_read_lock();
+	top = pid_task(find_vpid(pid), PIDTYPE_PID);
+	if (top) {
+		set_bit(top->tgid, recording->members);
+		for_each_process(task)
+			if (pid_alive(task) &&
+			    test_bit(rcu_dereference(task->real_parent)->tgid, recording->members))
+				set_bit(task->tgid, recording->members);
+	}
+	rcu_read_unlock();
+	return top ? 0 : -ESRCH;
+}
+
+static int add_cgroup(struct fr_recording *recording, int fd)
+{
+	struct cgroup *cgroup = cgroup_get_from_fd(fd);
+
+	if (IS_ERR(cgroup))
+		return PTR_ERR(cgroup);
+	WRITE_ONCE(recording->cgroup, cgroup);
+	return 0;
+}
+
+int fr_trace_attach(enum fr_target kind, int number)
+{
+	struct fr_recording *recording;
+	int error = -ENXIO;
+
+	mutex_lock(&recordings_lock);
+	recording = unattached_of_current();
+	if (recording) {
+		error = kind == FR_TARGET_PID ? add_tree(recording, number) :
+						add_cgroup(recording, number);
+		WRITE_ONCE(recording->attached, !error);
+	}
+	mutex_unlock(&recordings_lock);
+	return error;
 }
 
 /* Unpublish, wait for the probes, and leave the rest to the last listing. */

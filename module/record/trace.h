@@ -13,6 +13,11 @@ struct fr_recording;
 struct fr_recording *fr_trace_start(bool everyone, unsigned long (*missed)(void));
 void fr_trace_stop(struct fr_recording *recording);
 
+enum fr_target { FR_TARGET_PID, FR_TARGET_CGROUP };
+
+/* Turns the caller's recording to a process and its descendants, or to the cgroup at an fd. */
+int fr_trace_attach(enum fr_target kind, int number);
+
 /* Gives a stream of records, which may break off anywhere and goes on in the next call. */
 ssize_t fr_trace_read(struct fr_recording *recording, char __user *buffer, size_t size,
 		      bool block);

@@ -40,6 +40,15 @@ verbs() { "$FOREREAD" --help | sed -n 's/^  \([a-z]*\) .*/\1/p'; }
 	[[ ! -e ran ]]
 }
 
+@test "record says what is wrong with a process or a cgroup" {
+	for pid in 0 -1 12x '1 2' ''; do refused 'number of one process' record -o t --pid="$pid"; done
+	for cgroup in . no/such ''; do refused 'found no cgroup' record -o t --cgroup="$cgroup"; done
+	refused 'not both' record -o t --pid 1 --cgroup /
+	refused 'expected -o TRACE -- COMMAND' record -o t
+	run -7 "$FOREREAD" record --optional -o t --cgroup no/such -- sh -c 'exit 7'
+	[[ ! -e t ]]
+}
+
 @test "load - checks standard input as it would a file" {
 	library a 20 | trace a
 	"$FOREREAD" train -o model a.trace

@@ -86,10 +86,47 @@ is_cut_short() {
 	is_cut_short /mnt/small/trace
 }
 
-@test "a recording holds the module, and there is a limit to recordings" {
+@test "a recording holds the module, and 64 can run at once" {
 	run ! record rmmod foreread
 	[[ $output == *"in use"* ]]
-	run ! bash -c 'for i in {1..8}; do exec {fd}<$0; done; foreread record -o /tmp/trace -- true' \
-		"${STATS%/*}/trace"
+	beside='for i in $(seq $1); do exec {fd}<$0; done; foreread record -o /tmp/trace -- files read $2'
+	bash -c "$beside" "${STATS%/*}/trace" 63 "$TREE/07"
+	is "$(recorded "$TREE")" = "$TREE/07"
+	run ! bash -c "$beside" "${STATS%/*}/trace" 64 "$TREE/07"
 	[[ $output == *busy* ]]
+}
+
+@test "--pid records a running process and its descendants, until it ends" {
+	mkfifo /mnt/go
+	rm -f /tmp/trace
+	bash -c '(read -r </mnt/go; : <$TREE/01) & wait; files read $TREE/02' 3>&- &
+	target=$!
+	eventually pgrep -P $target
+	foreread record --pid $target -o /tmp/trace 3>&- &
+	eventually test -e /tmp/trace
+	files read "$TREE/03"
+	echo >/mnt/go
+	wait $!
+	is "$(recorded "$TREE")" = "$TREE/01 $TREE/02"
+	foreread inspect --json /tmp/trace | jq -e .whole
+	run -1 foreread record --pid $target -o /tmp/trace
+	[[ $output == *"No such process"* ]]
+}
+
+@test "--cgroup records what runs there, for as long as a command or until Ctrl-C" {
+	mkdir -p /sys/fs/cgroup/test/below
+	rm -f /tmp/trace
+	enter='echo 0 >/sys/fs/cgroup/test/below/cgroup.procs; files read $0'
+	foreread record --cgroup test -o /tmp/trace -- sh -c "files read $TREE/00; $enter" "$TREE/01"
+	is "$(recorded "$TREE")" = "$TREE/01"
+
+	rm /tmp/trace
+	foreread record --cgroup /sys/fs/cgroup/test/ -o /tmp/trace 3>&- &
+	eventually test -e /tmp/trace
+	sh -c "$enter" "$TREE/02"
+	kill $!
+	wait $!
+	rmdir /sys/fs/cgroup/test/below
+	is "$(recorded "$TREE")" = "$TREE/02"
+	foreread inspect --json /tmp/trace | jq -e .whole
 }

@@ -37,25 +37,19 @@ static void drain(struct fr_recorder *recorder, bool flush)
 	}
 }
 
-bool fr_recorder_follow(struct fr_recorder *recorder, struct fr_child *child)
+static bool finish(struct fr_recorder *recorder, const char *kept, bool interrupted)
 {
-	const char *kept = fr_writer_keep(recorder->writer);
-
-	do {
-		drain(recorder, false);
-	} while (!fr_child_wait(child, DRAIN_MS));
-
 	drain(recorder, false);
 	for (u32 i = 0; i < LISTING_WAITS && recorder->recording->listing && !recorder->error; i++) {
 		g_usleep(1000);
 		drain(recorder, false);
 	}
 
-	if (child->interrupted)
+	if (interrupted)
 		drain(recorder, true);
 	else if (!recorder->error)
 		fr_writer_finish(recorder->writer, &recorder->error);
-	if (recorder->error || child->interrupted)
+	if (recorder->error || interrupted)
 		fr_warn("%s; the trace in %s is cut short",
 			recorder->error ? recorder->error->message : "interrupted", kept);
 	if (recorder->recording->lost)
@@ -64,13 +58,35 @@ bool fr_recorder_follow(struct fr_recorder *recorder, struct fr_child *child)
 	return !recorder->error;
 }
 
-struct fr_recorder *fr_recorder_new(const char *path, GError **error)
+bool fr_recorder_follow(struct fr_recorder *recorder, struct fr_child *child)
+{
+	const char *kept = fr_writer_keep(recorder->writer);
+
+	do {
+		drain(recorder, false);
+	} while (!fr_child_wait(child, DRAIN_MS));
+	return finish(recorder, kept, child->interrupted);
+}
+
+bool fr_recorder_watch(struct fr_recorder *recorder, struct fr_child *child,
+		       const struct fr_target *target)
+{
+	const char *kept = fr_writer_keep(recorder->writer);
+
+	do {
+		drain(recorder, false);
+		fr_child_wait(child, DRAIN_MS);
+	} while (!child->interrupted && !recorder->error && !fr_target_has_ended(target));
+	return finish(recorder, kept, false);
+}
+
+struct fr_recorder *fr_recorder_new(const char *path, const struct fr_target *target, GError **error)
 {
 	struct fr_recorder *recorder = g_new0(struct fr_recorder, 1);
 
 	recorder->flushed_at = g_get_monotonic_time();
 	recorder->recording = fr_recording_open(false, error);
-	if (recorder->recording)
+	if (recorder->recording && (!target || fr_target_attach(target, error)))
 		recorder->writer = fr_writer_new(path, FR_TRACE_RANGES, error);
 	if (!recorder->writer)
 		g_clear_pointer(&recorder, fr_recorder_free);

@@ -38,7 +38,7 @@ static bool shell(struct fr_trial *trial, char *line, GError **error)
 
 static bool record_to(struct fr_trial *trial, const char *path, GError **error)
 {
-	struct fr_recorder *recorder = fr_recorder_new(path, error);
+	struct fr_recorder *recorder = fr_recorder_new(path, nullptr, error);
 	const bool ok = recorder && fr_child_start(&trial->child, trial->command, error) &&
 			(fr_recorder_follow(recorder, &trial->child) ||
 			 fr_fail(error, "cannot record the command"));
