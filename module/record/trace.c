@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/cgroup.h>
+#include <linux/fs_struct.h>
 #include <linux/kfifo.h>
 #include <linux/kref.h>
+#include <linux/random.h>
+#include <linux/siphash.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
@@ -21,11 +24,13 @@
  * @attached: it covers what ran already, and not what the recorder starts
  * @cgroup: whose processes count too, or NULL
  * @recorder: the process that started the recording
+ * @view_key: hides the addresses that make up a view
+ * @view: of the last record, if @everyone counts; see announce_view()
  * @start: in nanoseconds
  * @listed: hashes of directories listed lately
  * @wait: for records, and for listings to end
  * @read_lock: one reader at a time
- * @lock: one writer at a time; guards @lost and @missed
+ * @lock: one writer at a time; guards @view, @lost and @missed
  * @lost: records that did not fit and are not yet reported
  * @missed: how many opens the hook had missed when that was last added to @lost
  * @count_missed: how many it has missed by now
@@ -40,6 +45,8 @@ struct fr_recording {
 	bool attached;
 	struct cgroup *cgroup;
 	pid_t recorder;
+	siphash_key_t view_key;
+	u64 view;
 	u64 start;
 	u32 listed[1 << LISTED_BITS];
 	wait_queue_head_t wait;
@@ -93,6 +100,36 @@ static void report_losses(struct fr_recording *recording)
 	}
 }
 
+/* The same for tasks with the same root and mounts, and never 0. */
+static u64 view_of_current(const struct fr_recording *recording)
+{
+	const struct fs_struct *fs = current->fs;
+
+	if (!fs || !current->nsproxy)
+		return 1;
+	return siphash_3u64((unsigned long)current->nsproxy->mnt_ns,
+			    (unsigned long)READ_ONCE(fs->root.mnt),
+			    (unsigned long)READ_ONCE(fs->root.dentry), &recording->view_key) | 1;
+}
+
+/*
+ * A process may be gone before the reader can look at its mounts.  This tells
+ * which other process has the same.  A reader that does not care sees a loss of nothing.
+ */
+static void announce_view(struct fr_recording *recording, const struct fr_record *next)
+{
+	struct fr_record record = { .length = sizeof(record), .type = FR_RECORD_LOST };
+
+	lockdep_assert_held(&recording->lock);
+	/* Only these come from the task that they are about, and need its mounts. */
+	if (!recording->everyone || next->type == FR_RECORD_RANGE || next->type == FR_RECORD_ENTRY)
+		return;
+	record.file = view_of_current(recording);
+	if (record.file != recording->view)
+		kfifo_in(&recording->fifo, &record, sizeof(record));
+	recording->view = record.file;
+}
+
 static void append(struct fr_recording *recording, struct fr_record *record, struct fr_name name)
 {
 	static const char padding[8];
@@ -100,9 +137,10 @@ static void append(struct fr_recording *recording, struct fr_record *record, str
 	record->length = FR_RECORD_LENGTH(name.length ? name.length + 1 : 0);
 	spin_lock(&recording->lock);
 	report_losses(recording);
-	if (recording->lost || kfifo_avail(&recording->fifo) < record->length) {
+	if (recording->lost || kfifo_avail(&recording->fifo) < sizeof(*record) + record->length) {
 		recording->lost++;
 	} else {
+		announce_view(recording, record);
 		kfifo_in(&recording->fifo, record, sizeof(*record));
 		if (name.length) {
 			kfifo_in(&recording->fifo, name.text, name.length);
@@ -288,6 +326,7 @@ static struct fr_recording *allocate(bool everyone, unsigned long (*missed)(void
 	}
 	recording->everyone = everyone;
 	recording->recorder = current->tgid;
+	get_random_bytes(&recording->view_key, sizeof(recording->view_key));
 	recording->start = ktime_get_ns();
 	recording->count_missed = missed;
 	recording->missed = missed();

@@ -66,6 +66,18 @@ contained() {
 	[[ $(stored) == */srv/15* ]]
 }
 
+@test "a rule for a mount holds in a brief container inside another" {
+	serve 'exclude_mount = /mnt'
+	unshare -m bash -ec "mount -t tmpfs root /media; cd /media; mkdir -p usr proc srv image .$TREE
+		ln -s usr/{bin,lib,lib64} .; mount --bind /etc image
+		for dir in /usr /proc $TREE; do mount --rbind \$dir .\$dir; done
+		exec chroot . sh -ec 'sleep 0.2; cat /image/shells >/copy; unshare -m --propagation unchanged \\
+			sh -ec \"mount -n --bind $TREE /srv; files read /srv/[01]*; echo >/done\"
+			sleep 0.2; test -e /done'"
+	stop
+	[[ $(stored) == */image/shells* && $(stored) != */srv/* ]]
+}
+
 @test "try shows the gain, evicts only the command's files, and restores the module" {
 	before=$(in_use)
 	files read "${FILES[@]}"

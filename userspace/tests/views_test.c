@@ -72,6 +72,14 @@ static bool passes(u16 type, u32 pid, const char *name, u64 value)
 	return fr_views_allow(rig.views, record);
 }
 
+/* The module says that the next records are made there. */
+static void go_to(u64 place)
+{
+	const struct fr_record record = { sizeof(record), FR_RECORD_LOST, .file = place };
+
+	assert_false(fr_views_allow(rig.views, &record));
+}
+
 static bool reads(u32 pid, const char *name)
 {
 	return passes(FR_RECORD_READ, pid, name, 1);
@@ -117,15 +125,44 @@ static void a_process_that_has_gone_gives_nothing_away(struct kunit *test)
 
 	set_up("exclude_mount = /dev/vdb");
 	own = g_strdup_printf("%s/%u/mountinfo", rig.proc, INIT);
+	go_to(INSIDE);
 	passes(FR_RECORD_FORK, CHILD, "", INSIDE);
 	KUNIT_EXPECT_TRUE(test, reads(CHILD, "/usr/only-in-the-image"));
 	KUNIT_EXPECT_FALSE(test, reads(CHILD, "/mnt/a"));
 
 	/* It might have been a whole container. */
+	go_to(SHELL);
 	passes(FR_RECORD_FORK, CHILD, "", SHELL);
 	KUNIT_EXPECT_FALSE(test, reads(CHILD, "/mnt/only-in-the-volume"));
 	KUNIT_EXPECT_FALSE(test, reads(CHILD, own));
 	KUNIT_EXPECT_TRUE(test, passes(FR_RECORD_READ, CHILD, own, strlen(host)));
+	tear_down();
+}
+
+static void a_brief_container_in_a_container_gives_nothing_away(struct kunit *test)
+{
+	g_autofree char *later = g_strconcat(container, "43 40 254:16 / /new rw - xfs /dev/vdb rw\n",
+					     nullptr);
+
+	set_up("exclude_mount = /dev/vdb");
+	/* An older module names no places. */
+	passes(FR_RECORD_FORK, CHILD, "", INSIDE);
+	KUNIT_EXPECT_FALSE(test, reads(CHILD, "/nested/a"));
+
+	go_to(INSIDE);
+	passes(FR_RECORD_FORK, CHILD, "", INSIDE);
+	go_to(CHILD);
+	KUNIT_EXPECT_FALSE(test, reads(CHILD, "/nested/a"));
+
+	/* It mounts something where its parent can see that, reads, and exits. */
+	go_to(INSIDE);
+	passes(FR_RECORD_FORK, CHILD, "", INSIDE);
+	show(INSIDE, later);
+	KUNIT_EXPECT_FALSE(test, reads(CHILD, "/new/a"));
+	KUNIT_EXPECT_TRUE(test, reads(CHILD, "/usr/only-in-the-image"));
+
+	show(INSIDE, nullptr);
+	KUNIT_EXPECT_FALSE(test, reads(CHILD, "/usr/only-in-the-image"));
 	tear_down();
 }
 
@@ -175,6 +212,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_mount_goes_by_place_source_or_type),
 	KUNIT_CASE(the_rules_hold_in_a_container),
 	KUNIT_CASE(a_process_that_has_gone_gives_nothing_away),
+	KUNIT_CASE(a_brief_container_in_a_container_gives_nothing_away),
 	KUNIT_CASE(a_change_of_mounts_is_followed),
 	KUNIT_CASE(a_chroot_lies_on_the_mount_that_holds_it),
 	KUNIT_CASE(a_listing_may_be_of_any_folder_with_that_name),
