@@ -14,11 +14,11 @@ foreread-learn - learn in the background which files to read ahead
 
 *foreread-learn.service* records the commands that the machine runs, keeps three
 runs of each, and retrains at idle priority. A new model takes over only if it
-saves more of the wait in recent runs than the one in use. A command is learned
+saves more of the wait in recent runs than its last one. A command is learned
 from its first run, usually within a minute or two, and wherever its workspace
 lies. It is learned again when its files are replaced.
 
-*foreread-load.service* loads the last model early at boot. Prediction happens in
+*foreread-load.service* loads the models early at boot. Prediction happens in
 the kernel, and goes on when both services are stopped.
 
 # OPTIONS
@@ -49,12 +49,14 @@ _/var/lib/foreread/model_
 	The last model, which is replaced in one step. If the service did not
 	write this file, it is a shipped model, and is never changed.
 
-_/var/lib/foreread/learned-CHECKSUM_
-	The shipped model with that checksum, and all that was learned on top of
-	it. This is then the one in use.
+_/var/lib/foreread/learned_
+	The service's last model, if _model_ is a shipped one. Both are in use.
 
-_/var/lib/foreread/wrote-CHECKSUM_, _/var/lib/foreread/added-CHECKSUM_
-	Each marks a model as the service's own.
+_/var/lib/foreread/models/_
+	Your own models. Each is loaded at boot under its name, less _.model_.
+
+_/var/lib/foreread/wrote-CHECKSUM_
+	Marks _model_ as the service's own.
 
 _/var/lib/foreread/scrubbed_
 	A hash of the rules that the stored names were last checked against.

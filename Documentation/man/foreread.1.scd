@@ -14,8 +14,8 @@ The foreread module predicts which files a process opens next, and reads them
 into the page cache. This command records what programs read, trains the model
 that the module predicts with, and shows whether it helps.
 
-*try*, *record*, *load*, *learn* and *status* need root and the module. *list* and
-*forget* need the service's folder, which is root's. The other verbs need neither.
+*try*, *record*, *load*, *unload*, *learn* and *status* need root and the module.
+*list* and *forget* need the service's folder, which is root's. The other verbs need neither.
 Each verb takes *--help*.
 
 # VERBS
@@ -29,9 +29,8 @@ input and output are _/dev/null_, and it must succeed each time.
 Cold means that the pages of the files that it read are evicted. Folders, inodes
 and pages that other processes have mapped stay cached.
 
-The service pauses meanwhile, and other programs go without their model. The
-model and the switch are restored afterwards, also after Ctrl-C. Where no model
-was in use, one that knows no file is left.
+The service pauses meanwhile, and other programs go without their models. All is
+restored afterwards, also after Ctrl-C. It needs room for one more model.
 
 *-n*, *--runs* _N_
 	Runs of each kind; 3 by default.
@@ -49,14 +48,10 @@ was in use, one that knows no file is left.
 *-m*, *--model* _MODEL_
 	Time this model rather than one of the command's own.
 
-*--restore* _MODEL_
-	The file of the model in use. The module cannot hand a model back, so one
-	that was loaded by hand must be named.
-
 *--state* _DIR_
 	The service's folder.
 
-## record [--optional] -o TRACE -- COMMAND...
+## record [OPTION...] -o TRACE -- COMMAND...
 
 Run a command, and record which files it and its descendants read. The cache
 may be cold or warm. Exits with the command's status.
@@ -64,6 +59,17 @@ may be cold or warm. Exits with the command's status.
 *--optional*
 	If recording fails, at the start or later, only warn. The command runs
 	all the same, and the exit status is its own.
+
+*-p*, *--pid* _PID_
+	Record this running process and its descendants instead.
+
+*--cgroup* _PATH_
+	Record all that runs in this cgroup or below it instead. _PATH_ is its
+	folder, or its name below _/sys/fs/cgroup_.
+
+With either, a _COMMAND_ such as *sleep 60* only says for how long. With none, the
+recording lasts until Ctrl-C, or until the process exits or the cgroup is removed.
+64 recordings can run at once.
 
 ## import -o TRACE [--root DIR] [--cwd DIR] LOG
 
@@ -92,13 +98,24 @@ Learn from traces which files follow which. One trace of a workload is enough.
 *--no-skip-gram*
 	Start the embedding from random numbers.
 
-## load MODEL
+## load [--name NAME] MODEL
 
-Put a model in use; *-* is standard input. If it is refused, the one in use stays.
+Put a model in use, in place of any with the same name; *-* is standard input.
+If it is refused, nothing changes. Up to 16 models, of 512 MiB together, can be
+in use. A process stays with a model while that knows its files, and otherwise
+turns to the latest one that does.
+
+*-n*, *--name* _NAME_
+	Up to 64 letters, digits, dots, hyphens and underscores, with a letter or
+	digit first; *default* by default. *shipped* and *learned* are the service's.
 
 *--state* _DIR_
-	In place of _MODEL_: all that the service knows in this folder, shipped
-	and learned.
+	In place of _MODEL_: each file of _DIR/models_, under its name less
+	_.model_, and then the service's models in _DIR_. This is done at boot.
+
+## unload [NAME...]
+
+Take models out of use; with no _NAME_, the one called *default*. Their files stay.
 
 ## learn
 
@@ -106,7 +123,7 @@ Record, train and load in the background; see *foreread-learn*(8).
 
 ## list [--state DIR]
 
-Show the service's models and which one is in use, and then each command that it
+Show the models and which are in use, and then each command that the service
 keeps runs of: an id, the program, and the folder in which it read the most.
 Traces hold no command lines, so the program is the first file that was read.
 
@@ -123,8 +140,9 @@ What runs again is learned again, unless *foreread.conf*(5) excludes it.
 
 ## status [--watch] [--json | --prometheus]
 
-Show the time that foreread has saved since the module was loaded, or else why
-it has not, with a line for each source of guesses and each device.
+Show the time that foreread has saved since the module was loaded and in the last
+five to ten minutes, or else why it has not, with a line for each source of
+guesses, each model and each device.
 A fetched file is _used_ if it was in memory when it was opened, _late_ if it
 was still being read, and _wasted_ if it was not opened in time.
 
@@ -136,10 +154,12 @@ was still being read, and _wasted_ if it was not opened in time.
 	*wasteful*, *hurting*, *held_back* (by slow storage) and *fetching*;
 	or, when nothing is fetched, *off*,
 	*disarmed*, *no_model*, *no_budget*, *warm*, *unfit*, *unsupported* and
-	*refused*.
+	*refused*. *recent* has the same for the last minutes, and *models* has
+	the counters of each model.
 
 *--prometheus*
-	Print metrics for node_exporter's textfile collector.
+	Print metrics for node_exporter's textfile collector, with labels for
+	*model* and *source*.
 
 ## eval [--json] MODEL TRACE...
 

@@ -53,12 +53,13 @@ rules for mounts hold only from now on; *foreread forget* removes older names.
 The service reads a process's mounts about 50 ms after its opens. With rules for
 mounts, it leaves out what is in doubt:
 
-- Of a process with the host's root that has ended by then, names that the
-  service cannot find on the host itself. Its unit hides all of _/home_.
+- Of a process that has ended by then, names that the service cannot find on the
+  host itself; its unit hides all of _/home_. In a container, they are kept if
+  another process with the same root and mounts is still there to be asked.
 - Of a *chroot*(1) with nothing mounted in it or on it, all names.
 
-A process in a container that has ended by then is taken to have had the mounts
-of its parent.
+It cannot see a mount that is made and removed again within those 50 ms, in a
+mount namespace that lives on.
 
 The rules do not stop the module from reading an excluded file ahead of a process
 that opens its neighbours, or reads it sequentially.
