@@ -29,6 +29,13 @@ upload() {
 	counts files_fetched -eq "$REST"
 }
 
+@test "the engine is the CPU's vector unit" {
+	declare -A engines=([x86_64]=avx2 [aarch64]=neon)
+	trigger
+	is "$(<"$SYSFS/engine")" = "${engines[$HOSTTYPE]}"
+	counts inference_steps -gt 0
+}
+
 @test "parameters take effect, and bad values are refused" {
 	for bad in workers=0 workers=65 window=513 budget=64 budget=lots; do
 		run ! tee "$PARAMETERS/${bad%=*}" <<<"${bad#*=}"

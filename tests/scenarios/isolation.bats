@@ -101,6 +101,31 @@ enter() {
 	counts refused_credit -gt 0
 }
 
+# priority_under COMMAND...: the I/O classes and levels of the workers' reads, for a program run so.
+priority_under() {
+	cold
+	: >"$tracing/trace"
+	"$@" files read "$TREE/00"
+	eventually is_quiet
+	sed -nE 's/.* R[AM]* .* (\w+),[0-9]+,([0-9]+) \[kworker.*/\1,\2/p' "$tracing/trace" | sort -u
+}
+
+@test "a worker reads at the program's I/O priority" {
+	tracing=/tmp/tracing event=/tmp/tracing/events/block/block_io_start
+	mount --mkdir -t tracefs tracing $tracing
+	grep -qs ioprio $event/format || skip "this kernel's events do not show it"
+	echo 0 >$tracing/options/record-cmd
+	IFS=: read -r major minor <"/sys/block/${DISK##*/}/dev"
+	echo "dev == $((major << 20 | minor))" >$event/filter
+	echo 1 >$event/enable
+	seen=$(priority_under ionice -c idle; priority_under ionice -c realtime -n 2
+		priority_under ionice -c best-effort -n 1; priority_under nice -n 19)
+	echo 0 >$event/enable
+	umount $tracing
+	counts files_fetched -eq $((4 * REST))
+	is "${seen//$'\n'/ }" = "idle,7 rt,2 be,1 be,7"
+}
+
 @test "the trace, the model and the counters are root's alone" {
 	chmod 755 /sys/kernel/debug
 	run as_user 1000 find "${STATS%/*}" "$SYSFS" "$PARAMETERS" -type f \
