@@ -165,6 +165,7 @@ lease_during_fetch() {
 	tell bystander lease /mnt/large true
 }
 
+# bats test_tags=disk,new-image
 @test "a write lease can be taken on a file that is being fetched" {
 	as_without_module lease_during_fetch
 }
@@ -176,7 +177,7 @@ delete_during_fetch() {
 	tell mount -o remount,ro /mnt
 }
 
-# bats test_tags=kasan
+# bats test_tags=kasan,disk
 @test "a file deleted or replaced during its fetch is gone at once, and the disk can be made read-only" {
 	as_without_module delete_during_fetch rm /mnt/large
 	teardown
@@ -191,6 +192,7 @@ detach_during_fetch() {
 	mount "$DISK" /mnt
 }
 
+# bats test_tags=disk,new-image
 @test "a disk that was unmounted lazily during a fetch is free at once" {
 	as_without_module detach_during_fetch
 }
@@ -211,7 +213,7 @@ direct_writes() {
 	EOF
 }
 
-# bats test_tags=kasan
+# bats test_tags=kasan,disk
 @test "a direct write that must not wait meets no page of ours" {
 	as_without_module direct_writes
 }
@@ -230,6 +232,7 @@ direct_write_ahead_of_stream() {
 	EOF
 }
 
+# bats test_tags=disk
 @test "nor a page that a stream read further ahead" {
 	as_without_module direct_write_ahead_of_stream
 }
@@ -275,10 +278,8 @@ direct_write_ahead_of_stream() {
 	[[ $KERNEL != debug ]] || skip "needs the other file systems"
 	disk=$(slow_disk kinds 320 1000)
 	for kind in xfs btrfs f2fs erofs squashfs; do
-		rm -f /tmp/image
 		case $kind in
-		erofs) mkfs.erofs -zlz4 --quiet /tmp/image /tmp/suite/disk/tree ;;
-		squashfs) mksquashfs /tmp/suite/disk/tree /tmp/image -quiet -no-progress ;;
+		erofs | squashfs) write_image $kind /tmp/suite/disk/tree "$disk" ;;
 		*)
 			"mkfs.$kind" -qf "$disk" >/dev/null
 			mount "$disk" "$TREE"
@@ -286,7 +287,6 @@ direct_write_ahead_of_stream() {
 			umount "$TREE"
 			;;
 		esac
-		[[ ! -e /tmp/image ]] || dd if=/tmp/image of="$disk" conv=fsync status=none
 		mount -t $kind -o ro "$disk" "$TREE"
 		cat "$MODEL" >"$SYSFS/model"
 		before=$(counter files_fetched)

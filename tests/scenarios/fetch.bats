@@ -5,6 +5,9 @@
 
 load lib
 
+# bats file_tags=disk
+
+# bats test_tags=image
 @test "after one open the rest of a run needs no disk, and again in a second cold run" {
 	for round in 1 2; do
 		files read "$TREE/00"
@@ -19,6 +22,7 @@ load lib
 	counts files_wasted -eq 0
 }
 
+# bats test_tags=image
 @test "a warm run reads nothing and counts no wins" {
 	trigger
 	counts files_fetched -eq "$REST"
@@ -63,6 +67,7 @@ nfs_calls() {
 	is "$after" -eq "$before"
 }
 
+# bats test_tags=new-image
 @test "a tree that has moved is fetched where it is now" {
 	mv "$TREE" /mnt/moved
 	cold
@@ -71,6 +76,7 @@ nfs_calls() {
 	caches $((16 * PAGES)) /mnt/moved/{02..15} /mnt/moved/sub/{a,b}
 }
 
+# bats test_tags=new-image
 @test "the siblings of a file that was never recorded are fetched" {
 	mkdir /mnt/new
 	files make 16 /mnt/new/{a..h}.py
@@ -109,6 +115,7 @@ nfs_calls() {
 	is $(($(bytes_read "$DISK") - before)) -le $((128 << 10))
 }
 
+# bats test_tags=new-image
 @test "files that were replaced, grown, cut or deleted since training" {
 	files make 16 /mnt/other
 	mv /mnt/other "$TREE/01"
@@ -143,6 +150,7 @@ nfs_calls() {
 	is "$(stat -f -c %f /mnt)" -eq $((free - PAGES))
 }
 
+# bats test_tags=new-image
 @test "one inode by hard link, bind mount and overlay is read and counted once" {
 	mkdir /mnt/{empty,merged}
 	# So many that some are visited at the same moment.
@@ -159,6 +167,7 @@ nfs_calls() {
 	counts files_used -eq 3
 }
 
+# bats test_tags=image
 @test "the cgroup that triggers a fetch pays for its memory and its reads" {
 	in_cgroup trigger
 	counts files_fetched -eq "$REST"

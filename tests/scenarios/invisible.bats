@@ -6,11 +6,13 @@
 bats_require_minimum_version 1.5.0
 load lib
 
+# bats file_tags=disk
+
 # Puts an overlay on $TREE, with the files in its lower layer.
 overlay() {
-	mkdir -p /mnt/{lower,upper/sub,work}
-	mount --bind "$TREE" /mnt/lower
-	mount -t overlay -o "lowerdir=/mnt/lower,upperdir=/mnt/upper,workdir=/mnt/work" overlay "$TREE"
+	mkdir -p "$LAYERS"/{lower,upper/sub,work}
+	mount --bind "$TREE" "$LAYERS/lower"
+	mount -t overlay -o "lowerdir=$LAYERS/lower,upperdir=$LAYERS/upper,workdir=$LAYERS/work" overlay "$TREE"
 }
 
 # bats test_tags=opens
@@ -24,7 +26,7 @@ overlay() {
 	is "$(stat -c %X "${names[@]}" | sort -u)" = 1000
 }
 
-# bats test_tags=opens
+# bats test_tags=opens,image
 @test "inotify and fanotify hear nothing, also through an overlay" {
 	is "$(bystander watch "$TREE/sub" bash -c trigger)" = ""
 	counts files_fetched -eq "$REST"
@@ -35,28 +37,30 @@ overlay() {
 	counts dirs_listed -eq 2
 }
 
-# bats test_tags=opens
+# bats test_tags=opens,image
 @test "nor does a watcher of an overlay's layers" {
 	for layer in lower upper; do
 		cold
 		overlay
 		before=$(counter files_fetched)
-		is "$(bystander watch /mnt/$layer/sub bash -c trigger)" = ""
+		is "$(bystander watch "$LAYERS/$layer/sub" bash -c trigger)" = ""
 		counts files_fetched -eq $((before + REST))
-		umount "$TREE" /mnt/lower
+		umount "$TREE" "$LAYERS/lower"
 	done
 }
 
+# bats test_tags=image
 @test "no lease is broken, also below an overlay" {
 	bystander lease "$TREE/01" bash -c trigger
 	counts files_fetched -eq $((REST - 1))
 	cold
 	overlay
-	bystander lease /mnt/lower/01 bash -c trigger
+	bystander lease "$LAYERS/lower/01" bash -c trigger
 	counts files_fetched -eq $((2 * (REST - 1)))
 	counts refused_lease -eq 2
 }
 
+# bats test_tags=new-image
 @test "a FIFO, a device, and files in proc and sys are never opened" {
 	rm "$TREE"/0{1..4}
 	mkfifo "$TREE/01"
@@ -75,6 +79,7 @@ overlay() {
 	is "$(counter refused_{filesystem,denied})" -eq 3
 }
 
+# bats test_tags=new-image
 @test "loops and dangling links are skipped, and valid links are followed" {
 	mkdir /mnt/real
 	mv "$TREE"/0{4..6} /mnt/real
@@ -90,6 +95,7 @@ overlay() {
 	counts files_fetched -eq $((REST - 3))
 }
 
+# bats test_tags=new-image
 @test "an idle automount point stays unmounted" {
 	[[ $KERNEL == debug ]] || modprobe autofs4
 	rm "$TREE/01"
@@ -163,7 +169,7 @@ overlay() {
 	# Nearly all that is fetched here is wasted.
 	echo N >"$PARAMETERS/adapt"
 	umount /mnt
-	rounds 200 ext4 "$DISK" /mnt "" "$TREE/00"
+	rounds 200 "$FILESYSTEM" "$DISK" /mnt "" "$TREE/00"
 	mount "$DISK" /mnt
 	counts files_fetched -gt 500
 
@@ -174,6 +180,7 @@ overlay() {
 	counts files_fetched -gt "$fetched"
 }
 
+# bats test_tags=new-image
 @test "an unmount in the middle of a fetch waits for it" {
 	slow_fetch
 	umount /mnt
@@ -181,6 +188,7 @@ overlay() {
 	counts umounts_delayed -gt 0
 }
 
+# bats test_tags=image
 @test "a mount that really is busy still says so" {
 	exec {held}<"$TREE/00"
 	run ! umount /mnt

@@ -10,6 +10,8 @@
 
 # shellcheck source=tests/vm/guest.sh
 . "${BASH_SOURCE[0]%/*}/../vm/guest.sh"
+# shellcheck source=tests/scenarios/disks.bash
+. "${BASH_SOURCE[0]%/*}/disks.bash"
 
 export TREE=/mnt/tree MODEL=/tmp/suite/model
 FILES=("$TREE"/{00..15} "$TREE"/sub/{a,b})
@@ -38,13 +40,9 @@ teardown() {
 	fi
 	# Lazily, so that what a failed test has left open does not fail the next.
 	umount -R /mnt || umount -l /mnt
+	! mountpoint -q "$LAYERS/lower" || umount "$LAYERS/lower"
 	[[ ! -d $SYSFS ]] || rmmod foreread
 	[[ ! -d /sys/fs/cgroup/test ]] || rmdir /sys/fs/cgroup/test
-}
-
-fresh_disk() {
-	mkfs.ext4 -qF -b 4096 -N 8192 -O ^has_journal -d /tmp/suite/disk "$DISK"
-	mount -o noinit_itable "$DISK" /mnt
 }
 
 # load_module [PARAMETER...]
@@ -61,12 +59,6 @@ learn() {
 	echo 1 >"$SYSFS/enabled"
 	foreread train --epochs "${EPOCHS:-16}" -o /tmp/model /tmp/trace
 	foreread load /tmp/model
-}
-
-# Empties the disk's caches alone: the guest's programs would be slow to come back.
-cold() {
-	umount /mnt
-	mount -o "noinit_itable${1:+,$1}" "$DISK" /mnt
 }
 
 # eventually COMMAND...: within about 20 seconds.
@@ -173,4 +165,4 @@ kernel_memory() {
 	awk '/^(SUnreclaim|VmallocUsed|Percpu):/ { sum += $2 } END { print sum }' /proc/meminfo
 }
 
-export -f counter cold eventually is_quiet trigger is counts caches as_user
+export -f counter eventually is_quiet trigger is counts caches as_user

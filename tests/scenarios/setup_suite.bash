@@ -5,8 +5,8 @@ setup_suite() {
 	# shellcheck source=tests/scenarios/lib.bash
 	. "${BASH_SOURCE[0]%/*}/lib.bash"
 	# Loading a locale costs each program a dozen opens.
-	export LC_ALL=C DISK
-	DISK=$(slow_disk scenarios 64 1000)
+	export LC_ALL=C
+	make_disks
 
 	# Or guesses about the guest's own programs would be counted too.
 	blockdev --setra 0 /dev/vda

@@ -53,6 +53,16 @@ remove_disk() {
 	rmdir "/sys/kernel/config/nullb/$1"
 }
 
+# write_image erofs|squashfs FOLDER DISK: compressed, as such images are.
+write_image() {
+	case $1 in
+	erofs) mkfs.erofs -zlz4 --quiet /tmp/packed "$2" ;;
+	squashfs) mksquashfs "$2" /tmp/packed -comp lz4 -quiet -no-progress ;;
+	esac
+	dd if=/tmp/packed of="$3" bs=1M conv=fsync status=none
+	rm /tmp/packed
+}
+
 # bytes_read DEVICE
 bytes_read() {
 	awk '{ printf "%.0f\n", $3 * 512 }' "/sys/block/${1##*/}/stat"
