@@ -81,8 +81,11 @@ contained() {
 @test "try shows the gain, evicts only the command's files, and restores the module" {
 	before=$(in_use)
 	files read "${FILES[@]}"
-	run foreread try --yes --runs 1 -- files read "$TREE"/{00..15}
-	is "$(awk '/with a model/ { print $NF + 0 }' <<<"$output")" -ge 40
+	# The guest's own disk is not in virtual time, so neither the program nor ld.so.cache may be evicted.
+	cp "$(command -v files)" /tmp
+	LD_LIBRARY_PATH=/lib/$HOSTTYPE-linux-gnu run foreread try --yes -- /tmp/files read "$TREE"/{00..15}
+	echo "$output"
+	is "$(awk '/with a model/ { print $NF + 0 }' <<<"$output")" -ge 70
 	caches $((2 * PAGES)) "$TREE"/sub/{a,b}
 	is "$(in_use)" = "$before"
 
