@@ -7,6 +7,7 @@
 # workload.  A method "foreread:NAME=VALUE:..." passes those to insmod.
 # STORAGE+moved first moves tinycdb's checkout and Python's packages elsewhere.
 # STORAGE+cgroup runs everything in an I/O cgroup that has no limit.
+# STORAGE+large has the root and the workloads of large/, and takes no model.
 set -euo pipefail
 # shellcheck source=tests/vm/guest.sh
 . tests/vm/guest.sh
@@ -20,8 +21,12 @@ set -euo pipefail
 storage=$1
 IFS=, read -ra methods <<<"$2"
 shift 2
-cp /out/model /out/*.pack "$MODULE" /tmp
-sed -n 's|^[0-9][0-9 ]*/|'$ROOT'/|p' /tmp/train.pack >/tmp/train.list
+cp "$MODULE" /tmp
+if [[ -e /out/model ]]; then
+	cp /out/model /out/*.pack /tmp
+	sed -n 's|^[0-9][0-9 ]*/|'$ROOT'/|p' /tmp/train.pack >/tmp/train.list
+fi
+[[ $storage != *+large ]] || WORKLOADS=tests/bench/large/workloads
 
 load() {
 	insmod /tmp/foreread.ko "$@"
@@ -47,6 +52,7 @@ prepare() {
 	table) load gru=0 ;;
 	foreread) load "${options[@]:1}" ;;
 	no-model) insmod /tmp/foreread.ko ;;
+	no-model-warm) insmod /tmp/foreread.ko && warm_up "$name" ;;
 	foreread-warm) load && warm_up "$name" ;;
 	record-warm)
 		insmod /tmp/foreread.ko && warm_up "$name"

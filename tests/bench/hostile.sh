@@ -16,6 +16,7 @@ STORAGES=generous,slow,serial,capped,rbps=1048576,riops=100,nfs
 JOBS=one-block,one-of-100,heads,tails,scattered,direct,forget,opens,other-path,turns-wrong
 JOBS+=,one-per-folder,sweep-stops,stream-stops,one-row,many-groups,next-reader,bystander
 JOBS+=,allocates,working-set,buys-once,buys-and-stops,skips-stop,slices-stop,backwards-stop
+JOBS+=,huge-folder,first-match,few-samples,epoch-stops
 IFS=, read -ra storages <<<"${1:-$STORAGES}"
 IFS=, read -ra jobs <<<"${2:-$JOBS}"
 IFS=, read -ra models <<<"stock,${3:-none,unrelated,misleading}"
@@ -67,6 +68,10 @@ run_job() {
 	skips-stop) roaming skips=6 "${LIBRARIES[@]}" ;;
 	slices-stop) roaming slices=4 /mnt/app/{large,set} ;;
 	backwards-stop) roaming backwards=4 "${LIBRARIES[@]}" ;;
+	huge-folder) clocked ls /mnt/set/0 ;;
+	first-match) clocked find /mnt/tree -name 3 -path '*/c/*' -quit ;;
+	few-samples) clocked epoch read /mnt/set 1 4000 1 20 ;;
+	epoch-stops) clocked epoch read /mnt/set 1 4000 1 200 ;;
 	*) echo "unknown job $1" >&2 && return 1 ;;
 	esac
 }
@@ -74,7 +79,8 @@ run_job() {
 # A job is a process group, as a command in a shell or a container is.
 in_group() { (echo 0 >$GROUP/cgroup.procs && exec setsid -w "$@"); }
 confined() { in_group job "$@"; }
-roaming() { in_group timed roam "$@" | cut -d' ' -f1; }
+clocked() { in_group timed "$@" | cut -d' ' -f1; }
+roaming() { clocked roam "$@"; }
 
 # make KIB PATH...
 make() {
@@ -97,6 +103,8 @@ prepare() {
 	make 16 /mnt/app/main "${OTHERS[@]}" "${INPUTS[@]}" "${PATH_TAKEN[@]}" \
 		/mnt/dirs/{100..149}/{10..29} /mnt/decoys/{0..499}
 	make $((56 << 10)) /mnt/app/{large,set}
+	make 4 /mnt/tree/{a..h}/{a..h}/{1..5}/file
+	epoch make /mnt/set 1 4000 4
 	for i in "${!MANY[@]}"; do decoyed+=("${MANY[i]}" "/mnt/decoys/$i"); done
 	for i in "${!FEW[@]}"; do decoyed+=("${FEW[i]}" "/mnt/decoys/$((400 + i))"); done
 	insmod /tmp/foreread.ko
@@ -144,6 +152,7 @@ prepare
 blockdev --setra 0 /dev/vda
 job >/dev/null
 timed roam mapped >/dev/null
+for program in ls find epoch; do timed $program --help &>/dev/null || true; done
 for storage in "${storages[@]}"; do
 	case $storage in
 	nfs) shape_disk hostile 0us ;;

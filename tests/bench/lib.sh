@@ -29,10 +29,11 @@ train() {
 
 # measure KERNEL FOLDER STORAGE METHODS WORKLOAD...: adds to FOLDER/results.jsonl.
 measure() {
-	local extra=() inside=()
-	[[ $3 != squashfs-* ]] || extra=(-d "$(tests/vm/image.sh squashfs)")
+	local images=(-w) inside=()
+	[[ $3 != squashfs-* ]] || images+=(-d "$(tests/vm/image.sh squashfs)")
+	[[ $3 != *+large ]] || images=(-d "$(tests/bench/large/image.sh)")
 	# As a container has it: the module's workers cannot see the mount.
 	[[ $3 != overlay-* ]] || inside=(unshare --mount)
-	tests/vm/run.sh -k "$1" -v -w "${extra[@]}" -m 4G -t 7200 -s 0 -o "$2" \
+	tests/vm/run.sh -k "$1" -v "${images[@]}" -m 4G -t 7200 -s 0 -o "$2" \
 		"${inside[@]}" tests/bench/files.sh "${@:3}"
 }

@@ -49,12 +49,12 @@ def rivals: "cold", "vmtouch", "list", "table", "no-model", "foreread", "oracle"
 
 def times: table("Time in ms, and in brackets the stall";
 	["storage", "workload", rivals, "warm", "foreread / oracle"];
-	cells | select(.foreread and .warm) | .warm.ms as $warm |
+	cells | select((.foreread or .["no-model"]) and .warm) | .warm.ms as $warm |
 	[place, (.[rivals] | if . then "\(.ms | round) (\(.ms - $warm | round))" else null end),
-	 ($warm | round), (if .oracle then .foreread.ms / .oracle.ms * 100 | round / 100 else null end)]);
+	 ($warm | round), (if .oracle and .foreread then .foreread.ms / .oracle.ms * 100 | round / 100 else null end)]);
 
 def traffic: table("MiB read / requests / ms of CPU"; ["storage", "workload", rivals];
-	cells | select(.foreread) |
+	cells | select(.foreread or .["no-model"]) |
 	[place, (.[rivals] | if . then "\(.bytes | mib) / \(.requests) / \(.cpu_ms)" else null end)]);
 
 def first_reads: table("Time in ms / mean time to open and read a file for the first time, in ms";
@@ -64,10 +64,10 @@ def first_reads: table("Time in ms / mean time to open and read a file for the f
 	 if . then "\(.ms | round) / \(.first_read_us / 10 | round / 100)" else null end)]);
 
 def overhead: table("What a warm run costs more, %";
-	["storage", "workload", "warm, ms", "with a model", "while recording"];
-	cells | select(.warm and .["foreread-warm"]) | .warm.ms as $warm |
+	["storage", "workload", "warm, ms", "no model", "with a model", "while recording"];
+	cells | select(.warm and (.["no-model-warm"] or .["foreread-warm"])) | .warm.ms as $warm |
 	[place, ($warm | round),
-	 (.["foreread-warm", "record-warm"] | if . then .ms / $warm - 1 | percent else null end)]);
+	 (.["no-model-warm", "foreread-warm", "record-warm"] | if . then .ms / $warm - 1 | percent else null end)]);
 
 # Workloads that no training run repeats, summed, where all the rivals were measured.
 def stall_points:
@@ -87,7 +87,7 @@ def streams: ["128", "1024", "4096", "15360", "foreread"] as $settings |
 
 def estimates: table("Time saved in ms: measured / by time_saved_ns";
 	["storage", "workload", "no-model", "foreread"];
-	cells | select(.foreread and .cold) | .cold.ms as $cold |
+	cells | select(.cold) | .cold.ms as $cold |
 	[place, (.["no-model", "foreread"] |
 		 if . then "\($cold - .ms | round) / \((.counters.time_saved_ns // 0) / 1e6 | round)"
 		 else null end)]);

@@ -10,7 +10,7 @@
 #   streams[/CELL]               sequential readers; see streams.sh
 #   loop                         a workload of twice its cgroup's memory
 #   hostile[/STORAGE,...[/JOB,...[/MODEL,...]]]  what wrong guesses cost; see hostile.sh
-#   large/STORAGE,...[/JOB,...[/METHOD,...]]  reads within one file; see large/run.sh
+#   large/STORAGE,...[/JOB,...[/METHOD,...]]  large files, trees and data sets; see large/run.sh
 #   all
 #
 # The model knows all the corpus's training runs; with STORAGE+own, the workloads alone.
@@ -20,6 +20,7 @@
 
 KERNEL=${KERNEL:-6.12}
 OUT=${OUT:-$TOP/build/bench}
+PLAIN=cold,warm,no-model
 BOUNDS=cold,warm,oracle,no-model,foreread
 RIVALS=$BOUNDS,list
 METHODS=$RIVALS,vmtouch,table
@@ -31,6 +32,10 @@ QUICK=(gru accuracy "ext4-1ms/$UNSEEN,git-status-again" streams)
 ALL=(
 	gru accuracy scale ten loop hostile streams/all
 	"large/ext4-5ms,ext4-1ms,overlay-5ms,nfs4-5ms" "large/ext4-5ms/one-file,six-files,ten-times,no-room,sparse"
+	"large/ext4-1ms,ext4-5ms,ext4-capped,nocto-1ms/trees/$PLAIN"
+	"large/ext4-1ms,ext4-5ms,ext4-capped/sets/$PLAIN"
+	ext4-{1ms,5ms,capped}"+large/node-start,java-start/$PLAIN"
+	ext4-{1ms,5ms,capped}"/ruby-use-cache/$BOUNDS"
 	"ext4-1ms/$UNSEEN/$METHODS,foreread-warm,record-warm"
 	"ext4-1ms/gdb-use-python,three-kinds,grep-tree/$RIVALS"
 	ext4-{100us,1ms}"/cksum-shuffled/$BOUNDS"
@@ -59,19 +64,25 @@ recordings() {
 	done
 }
 
-files() {
-	local storage names methods workloads training traces trace
-	IFS=/ read -r storage names methods <<<"$1"
-	IFS=, read -ra workloads <<<"${names:-$UNSEEN}"
+# prepare_rivals STORAGE WORKLOAD...: the model, and the packs of the replayers.
+prepare_rivals() {
+	local training traces trace
 	mapfile -t training < <(workload_names train)
-	[[ $storage != *+own ]] || training=("${workloads[@]}")
+	[[ $1 != *+own ]] || training=("${@:2}")
 	traces=$(recordings "${training[@]}")
 	mapfile -t training <<<"$traces"
 	train "$work" "${training[@]}"
-	traces=$(recordings "${workloads[@]}")
+	traces=$(recordings "${@:2}")
 	for trace in $traces; do
 		"$BIN/replay" list "$trace" >"$work/$(basename "$trace" .trace).pack"
 	done
+}
+
+files() {
+	local storage names methods workloads
+	IFS=/ read -r storage names methods <<<"$1"
+	IFS=, read -ra workloads <<<"${names:-$UNSEEN}"
+	[[ $methods =~ ^((cold|warm|no-model|no-model-warm),?)+$ ]] || prepare_rivals "$storage" "${workloads[@]}"
 	measure "$KERNEL" "$work" "$storage" "${methods:-$METHODS}" "${workloads[@]}"
 }
 

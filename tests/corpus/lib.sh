@@ -44,6 +44,6 @@ workload_restore() {
 		find "$root$tree" -mindepth 1 -newer "$root/src/.stamp" \
 			\( ! -type d -o -empty \) -delete || return
 	done
-	find "$root/tmp" -mindepth 1 -delete &&
-		find "$root/usr/share/gdb" -path '*/__pycache__*' -delete
+	[[ ! -d $root/usr/share/gdb ]] || find "$root/usr/share/gdb" -path '*/__pycache__*' -delete || return
+	find "$root/tmp" -mindepth 1 -delete
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""data.py make|load|slice: generates the large files in the current folder, or reads one."""
+"""data.py make|plant|load|slice: generates the large files or a tree in the current folder, or reads one."""
 import random
 import sys
 
@@ -59,6 +59,16 @@ def make_jar():
                    "jar cfe app.jar Main -C classes . && rm -r src classes", shell=True, check=True)
 
 
+def plant():
+    """A checkout of real files, which is still clean after a copy to another disk."""
+    import subprocess
+    subprocess.run("""mkdir tree && cd tree &&
+        cp -a /opt/conda/lib/python3.12 /opt/conda/include /usr/share/perl /usr/share/nodejs . &&
+        find . -size +256k -delete && git init -q && git config core.checkStat minimal &&
+        git config core.trustCtime false && git config gc.auto 0 && git add -f . &&
+        git -c user.name=bench -c user.email= commit -qm tree && git gc -q""", shell=True, check=True)
+
+
 def load():
     from safetensors import safe_open
     with safe_open("weights.safetensors", "numpy") as file:
@@ -76,4 +86,4 @@ if sys.argv[1] == "make":
     for make in make_weights, make_grid, make_database, make_log, make_jar:
         make()
 else:
-    {"load": load, "slice": take_slice}[sys.argv[1]]()
+    {"plant": plant, "load": load, "slice": take_slice}[sys.argv[1]]()

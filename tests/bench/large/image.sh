@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Put an image of the large root into the cache, and print its name.  Its /data holds
-# generated files, and its /opt/conda a Python with safetensors, which Debian lacks.
+# generated files and a checkout, and its /opt/conda a Python with safetensors, which Debian lacks.
 # shellcheck source=tests/vm/lib.sh
 . "$(dirname "$0")/../../vm/lib.sh"
 
@@ -15,7 +15,8 @@ assemble() {
 	# shellcheck disable=SC2016 # for the shell in the new mount namespace
 	as_root unshare --mount sh -ec 'mount --bind /proc "$0/proc" && mount --bind /dev "$0/dev"
 		chroot "$0" env -C /data /opt/conda/bin/python data.py make
-		chroot "$0" /opt/conda/bin/python -m compileall -q /opt/conda/lib/python3.12 || true' "$1/root"
+		chroot "$0" /opt/conda/bin/python -m compileall -q /opt/conda/lib/python3.12 || true
+		chroot "$0" env -C /data /opt/conda/bin/python data.py plant' "$1/root"
 }
 
 large=$("$TOP/tests/vm/root.sh" large)
