@@ -54,6 +54,11 @@
 #define FR_FILE_MAX_PAGES	(SZ_64M >> PAGE_SHIFT)
 #define FR_FLIGHT_PAGES		(SZ_4M >> PAGE_SHIFT)
 
+/* The most pages of one file in a convoy, and of all, and how many jobs are asked to join. */
+#define FR_RIDER_PAGES		(SZ_256K >> PAGE_SHIFT)
+#define FR_CONVOY_PAGES		(SZ_512K >> PAGE_SHIFT)
+#define FR_CONVOY_SEARCH	256
+
 /* The pieces of data between holes that one job can read. */
 #define FR_MAX_PIECES		64
 

@@ -61,7 +61,7 @@ MODULE_PARM_DESC(enabled, "start switched on (default: Y)");
 module_param_named(simd, fr_params.simd, bool, 0644);
 MODULE_PARM_DESC(simd, "use vector instructions if the CPU has them (default: Y)");
 module_param_named(siblings, fr_params.siblings, bool, 0644);
-MODULE_PARM_DESC(siblings, "fetch files never recorded: likely siblings, and trees read in order (default: Y)");
+MODULE_PARM_DESC(siblings, "guess files and folders never recorded: siblings, trees and data sets (default: Y)");
 module_param_named(regions, fr_params.regions, bool, 0644);
 MODULE_PARM_DESC(regions, "follow strides, skips and backward runs in a file, and buy one that is read in no order (default: Y)");
 module_param_named(replace, fr_params.replace, bool, 0644);

@@ -10,11 +10,11 @@ struct seq_file;
 
 #define FR_STATS(X)						\
 	X(opens_seen) X(opens_over_share) X(opens_dropped)	\
-	X(first_touches)					\
+	X(first_touches) X(misses_crowded)			\
 	X(inference_steps) X(inference_ns) X(predictions)	\
 	X(lookups) X(dirs_listed) X(dirs_scanned) X(sweeps)	\
 	X(purchases) X(files_kept) X(files_given_up)		\
-	X(dirs_used) X(sets_bought)				\
+	X(dirs_used) X(sets_bought) X(requests_merged)		\
 	X(refused_cached) X(refused_missing) X(refused_denied)	\
 	X(refused_type) X(refused_filesystem) X(refused_lease)	\
 	X(refused_budget) X(refused_queue) X(refused_stale)	\

@@ -222,6 +222,7 @@ static void read_through(struct fr_course *course, struct fr_guess *guess,
 	course->reach = span_of(course) + min(lead_of(course), MOST_BLOCKS);
 	if (course->last > course->first) {
 		add(guess, extents, course, from, 0, course->reach - from, size);
+		guess->pace = 2 * mean_step(course);
 		return;
 	}
 	course->reach = from + (course->reach - from + PIECE - 1) / PIECE * PIECE;
@@ -239,14 +240,16 @@ static void read_steps(struct fr_course *course, struct fr_guess *guess, struct 
 	const s64 shift = course->fault ? course->length / 2 : margin;
 	const u32 steps = clamp(course->steps, LEAST_STEPS, FR_GUESS_EXTENTS);
 
+	guess->pace = mean_step(course);
 	for (u32 i = 1; i <= steps && guess->blocks < MOST_BLOCKS; i++) {
 		const u64 at = div64_u64((u64)(course->steps + i) * span, course->steps);
 
 		if (at > S32_MAX)
 			break;
-		if (at > from)
-			add(guess, extents, course, (s64)at, -shift, course->length + 2 * margin, size);
-		course->reach = max(course->reach, (u32)at);
+		if (at <= from)
+			continue;
+		add(guess, extents, course, (s64)at, -shift, course->length + 2 * margin, size);
+		course->reach = (u32)at;
 	}
 }
 

@@ -73,6 +73,7 @@ enum fr_guess_kind { FR_GUESS_FILE, FR_GUESS_DIR, FR_GUESS_LOOKUP, FR_GUESS_KIND
  * @writes: see struct fr_miss
  * @file: likewise, if the program is reading the file already; or else 0
  * @grain: how many blocks each trip of the program's own would get, if it has no readahead
+ * @pace: if not 0, the program has gone past a place once it has used one of so many blocks from there
  * @from: the first extent is wanted only from this block on
  */
 struct fr_guess {
@@ -87,6 +88,7 @@ struct fr_guess {
 	bool writes;
 	u64 file;
 	u32 grain;
+	u32 pace;
 	u32 from;
 };
 

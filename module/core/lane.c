@@ -16,6 +16,9 @@
  * the window, until one does meet a queue.  Other programs' reads make queues too,
  * and so the window yields to them.  A new lane starts from made-up evidence of
  * slow storage, which real flights soon outweigh.
+ *
+ * A flight sees the queue that it meets, and not the one that it leaves.  So where a
+ * cgroup's limit or a shallow device implies a price, that is the least.
  */
 #include "lane.h"
 
@@ -26,6 +29,7 @@
 #define CPU_REQUEST	(40 * US)
 #define CPU_BLOCK	(7 * US)
 #define CPU_PRICE	((struct fr_price){ CPU_REQUEST, CPU_BLOCK })
+#define DEAR_REQUEST	(3 * CPU_REQUEST)
 
 /* The first flights take storage for 1,000 requests and 20 MiB a second. */
 #define PRIOR_REQUEST	(1 * MS)
@@ -42,6 +46,7 @@
 
 /* A first flight that took longer has more likely met a queue. */
 #define FIRST_LATENCY	(20 * MS)
+#define FIRST_WINDOW	(4 * MS)
 #define SMALL_BLOCKS	16
 /* Anything longer says no more, and would overflow the products below. */
 #define LONGEST		(4000 * MS)
@@ -49,18 +54,26 @@
 /* The kernel's own readahead makes about one trip for so many blocks. */
 #define STOCK_BLOCKS	48
 
+/* To find one inode, ext4 reads so many blocks, and a limit counts each as a request. */
+#define INODE_BLOCKS	32
+
 static void reprice(struct fr_lane *lane)
 {
+	const u64 turn = lane->depth ? div64_u64(lane->latency ?: FIRST_WINDOW, lane->depth) : 0;
+	const u64 request = max(lane->limit.request, turn);
+
+	lane->least.request = clamp(request, CPU_REQUEST, LONGEST);
+	lane->least.block = clamp(lane->limit.block, CPU_BLOCK, LONGEST);
 	lane->price.request = max(div64_u64(lane->requests.time * ONE, lane->requests.amount),
 				  lane->least.request);
 	lane->price.block = max(div64_u64(lane->blocks.time * ONE, lane->blocks.amount),
 				lane->least.block);
 }
 
-void fr_lane_limit(struct fr_lane *lane, struct fr_price limit)
+void fr_lane_limit(struct fr_lane *lane, struct fr_price limit, u32 depth)
 {
-	lane->least = (struct fr_price){ clamp(limit.request, CPU_REQUEST, LONGEST),
-					 clamp(limit.block, CPU_BLOCK, LONGEST) };
+	lane->limit = limit;
+	lane->depth = depth;
 	reprice(lane);
 }
 
@@ -70,7 +83,7 @@ void fr_lane_init(struct fr_lane *lane)
 		.requests = { PRIOR_REQUEST, ONE },
 		.blocks = { PRIOR_BLOCK * PRIOR_BLOCKS, PRIOR_BLOCKS * ONE },
 	};
-	fr_lane_limit(lane, CPU_PRICE);
+	reprice(lane);
 }
 
 /* A plain minimum would take one hit in the device's own cache for the rule. */
@@ -97,16 +110,18 @@ void fr_lane_learn(struct fr_lane *lane, const struct fr_flight *flight)
 	const u64 time = min(flight->landed - flight->sent, LONGEST);
 	const u64 pause = flight->landed - min(lane->landed, flight->landed);
 	const struct fr_load load = flight->load;
-	u64 held_up, share;
+	u64 held_up, foreseen, share;
 
 	if (flight->timed || !lane->latency)
 		learn_latency(lane, flight, div64_u64(time, flight->trips));
 	/* An eighth more is jitter. */
 	held_up = time - min(time, flight->busy + flight->trips * lane->latency * 9 / 8);
 	held_up = min(held_up, pause);
+	foreseen = min(held_up, load.requests * (lane->least.request - CPU_REQUEST));
+	held_up -= foreseen;
 	/* Blame is shared as the prices stand.  Flights of different sizes tell the two apart. */
 	share = div64_u64(load.requests * lane->price.request * ONE, fr_cost(lane->price, load) + 1);
-	add_evidence(&lane->requests, held_up * share / ONE, load.requests, pause);
+	add_evidence(&lane->requests, foreseen + held_up * share / ONE, load.requests, pause);
 	add_evidence(&lane->blocks, held_up * (ONE - share) / ONE, load.blocks, pause);
 	lane->landed += pause;
 	reprice(lane);
@@ -117,14 +132,26 @@ bool fr_lane_is_known(const struct fr_lane *lane)
 	return lane->blocks.amount >= KNOWN_BLOCKS * ONE;
 }
 
+/* A cgroup's limit counts requests before they are merged. */
+bool fr_lane_favours_merging(const struct fr_lane *lane)
+{
+	return lane->price.request >= DEAR_REQUEST && 2 * lane->limit.request < lane->price.request;
+}
+
 u64 fr_lane_hope(const struct fr_lane *lane, struct fr_load load)
 {
 	return fr_cost(fr_lane_is_known(lane) ? lane->price : lane->least, load);
 }
 
+/* Half of the worst, so that a mild limit does not silence every source. */
+u64 fr_lane_deposit(const struct fr_lane *lane)
+{
+	return max(lane->limit.request, lane->limit.block) * INODE_BLOCKS / 2;
+}
+
 u64 fr_lane_window(const struct fr_lane *lane)
 {
-	return lane->latency ? lane->latency * 3 / 2 + MS : 4 * MS;
+	return lane->latency ? lane->latency * 3 / 2 + MS : FIRST_WINDOW;
 }
 
 u64 fr_lane_occupancy(const struct fr_lane *lane, struct fr_load load)

@@ -26,7 +26,9 @@ struct fr_evidence {
 /**
  * struct fr_lane - the way from one cgroup to one device
  * @price: the quotients of the next two, but no less than @least
- * @least: the CPU's share, or what a limit that has been declared implies
+ * @least: the CPU's share, or what the next two imply
+ * @limit: the price that the cgroup's io.max sets, or zeroes
+ * @depth: how many requests the device takes at once, or 0 if that is not known
  * @requests: the evidence on requests
  * @blocks: and on blocks
  * @latency: of a small read that meets no queue, or 0 before the first
@@ -36,6 +38,8 @@ struct fr_evidence {
 struct fr_lane {
 	struct fr_price price;
 	struct fr_price least;
+	struct fr_price limit;
+	u32 depth;
 	struct fr_evidence requests;
 	struct fr_evidence blocks;
 	u64 latency;
@@ -79,14 +83,20 @@ static inline struct fr_load fr_load_less(struct fr_load a, struct fr_load b)
 }
 
 void fr_lane_init(struct fr_lane *lane);
-void fr_lane_limit(struct fr_lane *lane, struct fr_price limit);
+void fr_lane_limit(struct fr_lane *lane, struct fr_price limit, u32 depth);
 void fr_lane_learn(struct fr_lane *lane, const struct fr_flight *flight);
 
 /* Whether its price of a block comes from flights, more than from the prior. */
 bool fr_lane_is_known(const struct fr_lane *lane);
 
+/* Whether fewer and larger requests would be much cheaper. */
+bool fr_lane_favours_merging(const struct fr_lane *lane);
+
 /* The cost of @load, or the least that it could be if the lane is not known. */
 u64 fr_lane_hope(const struct fr_lane *lane, struct fr_load load);
+
+/* The credit that a lookup needs before it may begin. */
+u64 fr_lane_deposit(const struct fr_lane *lane);
 
 /* How much cost may be in flight. */
 u64 fr_lane_window(const struct fr_lane *lane);

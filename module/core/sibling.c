@@ -30,7 +30,7 @@ bool fr_scan_consider(struct fr_notes *notes, const struct fr_touch *touch, stru
 	last = fr_notes_find(notes, key + SCANNED_TOUCHES);
 	when = fr_notes_find(notes, key + SCANNED_WHEN);
 	scan->before = last && when && touch->now - *when <= FR_RECENT_MS ? *last : 0;
-	return touch->missed && fr_scan_is_due(scan->touches, last ? *last : 0);
+	return !last || (touch->missed && fr_scan_is_due(scan->touches, *last));
 }
 
 void fr_scan_made(struct fr_notes *notes, const struct fr_touch *touch, const struct fr_scan *scan)

@@ -23,6 +23,7 @@
  * @domain: equal among actors with one root and one user
  * @program: its process group, which stands for one command
  * @device: of the file that it opened; for the capturer to set
+ * @depth: of its queue
  * @born: in jiffies
  * @cancelled: its work is to be dropped
  */
@@ -40,6 +41,7 @@ struct fr_actor {
 	u64 domain;
 	pid_t program;
 	dev_t device;
+	u32 depth;
 	unsigned long born;
 	bool cancelled;
 };

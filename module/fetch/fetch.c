@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/params.h"
 #include "base/stats.h"
+#include "fetch/convoy.h"
 #include "fetch/fetch.h"
 #include "fetch/flight.h"
 #include "fetch/governor.h"
@@ -164,12 +165,38 @@ static int size_up(struct fr_file_job *job, const struct path *path, struct inod
 	if (mapping->nrpages >= size)
 		return -EALREADY;
 	job->guess.blocks = (wanted - visit_cached(job, mapping, NULL)) * BLOCKS_PER_PAGE;
-	if (!job->guess.blocks)
-		return -EALREADY;
+	return job->guess.blocks ? 0 : -EALREADY;
+}
+
+/* A convoy's riders are read whole, and are not needed at once. */
+static bool may_ride(const struct fr_file_job *job, const struct inode *inode)
+{
+	return job->guess.distance && job->guess.nr_extents == 1 && !job->extents->first &&
+	       job->extents->count <= FR_RIDER_PAGES && !inode->i_mapping->nrpages &&
+	       job->extents->count == DIV_ROUND_UP_ULL(job->size, PAGE_SIZE) &&
+	       fr_governor_favours_merging(&job->job);
+}
+
+/* Returns 0 if the job is to begin reading now. */
+static int decide(struct fr_file_job *job, const struct path *path, struct inode *inode)
+{
+	struct fr_load load;
+	int error;
+
+	if (job->placed) {
+		error = inode->i_mapping->nrpages ? -EALREADY : 0;
+	} else {
+		error = fr_holes_skip(job, path) ?: size_up(job, path, inode);
+		job->placed = !error && may_ride(job, inode) &&
+			      fr_convoy_place(&job->job, inode, job->extents->count);
+		error = job->placed ? -ERESTART : error;
+	}
+	if (error)
+		return error;
 	if (!fr_budget_room(job->job.actor->account, job->job.actor->memcg, 1))
 		return -EDQUOT;
-	return fr_governor_pays(&job->job, (struct fr_load){ job->guess.nr_extents, job->guess.blocks },
-				job->guess.logit) ? 0 : -ERANGE;
+	load = (struct fr_load){ job->guess.nr_extents, job->guess.blocks };
+	return job->job.convoy || fr_governor_pays(&job->job, load, job->guess.logit) ? 0 : -ERANGE;
 }
 
 static int enter(struct fr_file_job *job, struct inode *inode, int own_opens)
@@ -225,7 +252,7 @@ static int fetch_file(struct fr_job *job, const struct path *path)
 		return -ERESTART;
 	}
 	file->size = file->size ?: i_size_read(inode);
-	error = file->entry ? 0 : fr_holes_skip(file, path) ?: size_up(file, path, inode);
+	error = file->entry ? 0 : decide(file, path, inode);
 	if (error)
 		return error;
 	/* A file can have several names, and would be counted for each. */

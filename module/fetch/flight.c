@@ -7,6 +7,7 @@
 
 #include "base/bounds.h"
 #include "base/compat.h"
+#include "fetch/convoy.h"
 #include "fetch/flight.h"
 #include "fetch/governor.h"
 #include "fetch/known.h"
@@ -42,6 +43,14 @@ static u32 fitting(const struct fr_grant *grant, const struct fr_part *part, u32
 	return min_t(u64, pages, most - part->pages);
 }
 
+/* What a program has left behind is waste, on which a source could never earn its way back. */
+static u32 passed(const struct fr_file_job *job, struct address_space *mapping, u32 first, u32 left)
+{
+	const u32 count = min_t(u32, left, DIV_ROUND_UP(job->guess.pace, PAGE_BLOCKS));
+
+	return count && fr_folios_used(mapping, first, first + count - 1) ? count : 0;
+}
+
 /* Moves the job on by what @grant allows, up to @most pages. */
 static void make_plan(struct fr_file_job *job, struct address_space *mapping,
 		      const struct fr_grant *grant, u32 most, struct plan *plan)
@@ -52,12 +61,13 @@ static void make_plan(struct fr_file_job *job, struct address_space *mapping,
 	while (job->next < job->guess.nr_extents && part->requests < MOST_RANGES) {
 		const struct fr_extent *extent = &job->extents[job->next];
 		const u32 first = extent->first + job->done, left = extent->count - job->done;
-		const u32 count = min(left, fitting(grant, part, most));
-		u32 missing = count;
+		const u32 behind = part->requests ? 0 : passed(job, mapping, first, left);
+		const u32 count = behind ?: min(left, fitting(grant, part, most));
+		u32 missing = behind ? 0 : count;
 
 		if (!count || (count < min_t(u32, left, STOCK_PAGES) && part->requests))
 			break;
-		if (mapping->nrpages)
+		if (missing && mapping->nrpages)
 			missing -= fr_folios_visit(mapping, first, first + count - 1, NULL);
 		if (missing < count)
 			part->marked += fr_folios_used(mapping, first, first + count - 1);
@@ -117,6 +127,25 @@ static int fly_once(struct fr_file_job *job, struct address_space *mapping, stru
 	return 0;
 }
 
+/* The convoy has the governor's leave, and does the waiting. */
+static int ride(struct fr_file_job *job, struct address_space *mapping, struct file *file)
+{
+	const struct fr_actor *actor = job->job.actor;
+	const u32 pages = job->extents->count;
+	struct plan plan = { { .span = pages, .pages = pages, .requests = 1 }, { *job->extents } };
+
+	if (fr_budget_room(actor->account, actor->memcg, pages) < pages)
+		return -EDQUOT;
+	fr_budget_charge(actor->account, pages);
+	send(&plan, mapping, file);
+	plan.part.anchor = fr_folios_anchor(mapping, 0);
+	plan.part.requests = fr_convoy_board(&job->job, mapping, pages);
+	plan.part.cost = fr_cost(fr_governor_price(&job->job), load_of(&plan.part));
+	fr_count_by(requests_merged, 1 - plan.part.requests);
+	fr_ledger_add(job->entry, &plan.part);
+	return 0;
+}
+
 bool fr_file_job_meets_writer(const struct fr_file_job *job, const struct inode *inode)
 {
 	return fr_known_has_writer(inode, job->entry ? fr_ledger_is_shared(job->entry) : job->guess.writes);
@@ -136,6 +165,9 @@ int fr_fly(struct fr_file_job *job, const struct path *path, struct file *file)
 	struct fr_grant grant;
 	int error = 0;
 
+	if (job->job.convoy)
+		return may_read(job, path, inode) ?: ride(job, inode->i_mapping, file);
+	job->job.pass.place = 0;
 	for (bool begun = false; !error && job->next < job->guess.nr_extents; begun = true) {
 		const bool opened = fr_ledger_is_claimed(job->entry);
 

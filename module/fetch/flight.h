@@ -11,6 +11,7 @@
  * @guess: its extents are @extents: blocks at first, and pages once there is an entry
  * @entry: in the ledger, from the first flight on
  * @size: of the file, when the extents were fitted to it
+ * @placed: it has been in line once more, to find a convoy
  * @next: the extent that the next flight begins in
  * @done: how many pages of that one have been seen to
  * @extents: see @guess
@@ -20,6 +21,7 @@ struct fr_file_job {
 	struct fr_guess guess;
 	struct fr_entry *entry;
 	loff_t size;
+	bool placed;
 	u32 next;
 	u32 done;
 	struct fr_extent extents[];

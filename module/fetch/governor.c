@@ -19,6 +19,7 @@
 /* A guess for N first touches ahead is dropped if it has not started after 2 N + 8. */
 #define OVERDUE_FACTOR	2
 #define OVERDUE_SLACK	8
+#define CROWDED		256
 
 struct slot {
 	u64 key;
@@ -46,9 +47,9 @@ struct lane {
  * @lookups: what walks have read since a file was last found
  * @broke: when it last had no credit, in jiffies
  * @touches: the program's first touches
- * @task: that made the last of them
- * @ran: that task's time on a CPU then
- * @touched: and the time
+ * @clock: of the task that made the last of them
+ * @touched: when
+ * @crowding: the share of its time that the program waits for a CPU, of CROWDED
  */
 struct fr_purse {
 	struct slot slot;
@@ -60,9 +61,9 @@ struct fr_purse {
 	struct fr_load lookups;
 	unsigned long broke;
 	u32 touches;
-	pid_t task;
-	u64 ran;
+	struct fr_clock clock;
 	u64 touched;
+	u32 crowding;
 };
 
 /* Guards both tables.  It is taken in probe handlers, and inside the queue's and the ledger's. */
@@ -100,6 +101,8 @@ static struct lane *find_lane(const struct fr_actor *actor, dev_t device)
 		*lane = (struct lane){ .slot.key = key, .device = device, .cgroup = cgroup };
 		fr_lane_init(&lane->state);
 	}
+	if (device == actor->device && lane->state.depth != actor->depth)
+		fr_lane_limit(&lane->state, lane->state.limit, actor->depth);
 	lane->slot.used = jiffies;
 	return lane;
 }
@@ -131,28 +134,40 @@ static struct fr_purse *find_purse(const struct fr_actor *actor, const struct fr
 	return purse;
 }
 
-static void note_touch(struct fr_purse *purse, pid_t task, u64 ran)
+struct fr_clock fr_clock_of_current(void)
 {
-	const u64 now = ktime_get_ns();
+	struct fr_clock clock = { current->pid, current->se.sum_exec_runtime };
+
+#ifdef CONFIG_SCHED_INFO
+	clock.queued = current->sched_info.run_delay;
+#endif
+	return clock;
+}
+
+static void note_touch(struct fr_purse *purse, const struct fr_clock *clock)
+{
+	const u64 now = ktime_get_ns(), ran = clock->ran;
+	const bool same = clock->task == purse->clock.task;
 
 	WRITE_ONCE(purse->touches, purse->touches + 1);
 	/* Of another task, count only what could have been done since the last touch. */
-	if (task == purse->task || ran < now - purse->touched)
-		fr_credit_ran(&purse->credit, ran - (task == purse->task ? min(purse->ran, ran) : 0));
-	purse->task = task;
-	purse->ran = ran;
+	if (same || ran < now - purse->touched)
+		fr_credit_ran(&purse->credit, ran - (same ? min(purse->clock.ran, ran) : 0));
+	purse->crowding = (3 * purse->crowding +
+			   div64_u64(clock->queued, (ran + clock->queued) / CROWDED + 1)) / 4;
+	purse->clock = *clock;
 	purse->touched = now;
 }
 
-void fr_governor_touched(const struct fr_actor *actor, const struct fr_tally *tally, pid_t task,
-			 u64 ran)
+void fr_governor_touched(const struct fr_actor *actor, const struct fr_tally *tally,
+			 const struct fr_clock *clock)
 {
 	struct fr_purse *purse;
 
 	spin_lock(&lock);
 	purse = find_purse(actor, tally, actor->device);
 	if (purse)
-		note_touch(purse, task, ran);
+		note_touch(purse, clock);
 	spin_unlock(&lock);
 }
 
@@ -167,7 +182,7 @@ static void check_limits(const struct fr_job *job, struct lane *lane)
 	WRITE_ONCE(lane->checked, jiffies);
 	limit = fr_limits_price(job->actor->blkcg, lane->device);
 	spin_lock(&lock);
-	fr_lane_limit(&lane->state, limit);
+	fr_lane_limit(&lane->state, limit, lane->state.depth);
 	spin_unlock(&lock);
 }
 
@@ -293,9 +308,15 @@ static s64 credit_for(struct fr_job *job, bool spare)
 		   (spare ? fr_credit_reserve(&purse->credit) : 0);
 
 	left = min(left, fr_credit_left_in_common(purse->common, lane_of(job), now));
-	if (left <= 0)
+	if (left <= (s64)fr_lane_deposit(lane_of(job)))
 		WRITE_ONCE(purse->broke, jiffies);
 	return left;
+}
+
+/* A job with no distance goes only where the program has been. */
+static s64 deposit_for(const struct fr_job *job, bool begun)
+{
+	return job->pass.distance && !begun ? fr_lane_deposit(lane_of(job)) : 0;
 }
 
 bool fr_governor_admits(struct fr_job *job, bool begun)
@@ -305,7 +326,7 @@ bool fr_governor_admits(struct fr_job *job, bool begun)
 	if (!job->pass.purse)
 		return true;
 	spin_lock(&lock);
-	admitted = room_for(job) > 0 && credit_for(job, begun) > 0;
+	admitted = room_for(job) > 0 && credit_for(job, begun) > deposit_for(job, begun);
 	spin_unlock(&lock);
 	return admitted;
 }
@@ -325,13 +346,10 @@ bool fr_governor_is_overdue(const struct fr_job *job)
 
 static struct fr_meter read_meter(void)
 {
-	struct fr_meter meter = { ktime_get_ns(), current->se.sum_exec_runtime, current->nvcsw,
-				  task_io_get_inblock(current) };
+	const struct fr_clock clock = fr_clock_of_current();
 
-#ifdef CONFIG_SCHED_INFO
-	meter.busy += current->sched_info.run_delay;
-#endif
-	return meter;
+	return (struct fr_meter){ ktime_get_ns(), clock.ran + clock.queued, current->nvcsw,
+				  task_io_get_inblock(current) };
 }
 
 void fr_governor_start(struct fr_job *job)
@@ -362,7 +380,7 @@ static void end_walk(struct fr_job *job)
 	if (load.requests && (MAJOR(job->pass.device) || job->ops->times_lane))
 		fr_lane_learn(lane_of(job), &(struct fr_flight){ load, before->now, after.now,
 								 after.busy - before->busy, sleeps });
-	stake(purse, load);
+	stake(purse, lane_of(job)->limit.request ? (struct fr_load){ blocks, blocks } : load);
 	release(purse, TICKET);
 	purse->lookups = fr_load_add(purse->lookups, load);
 }
@@ -395,6 +413,16 @@ struct fr_price fr_governor_price(const struct fr_job *job)
 	price = lane_of(job)->price;
 	spin_unlock(&lock);
 	return price;
+}
+
+bool fr_governor_favours_merging(const struct fr_job *job)
+{
+	bool favours;
+
+	spin_lock(&lock);
+	favours = fr_lane_favours_merging(lane_of(job));
+	spin_unlock(&lock);
+	return favours;
 }
 
 bool fr_governor_pays(const struct fr_job *job, struct fr_load load, s32 logit)
@@ -476,6 +504,8 @@ u64 fr_governor_used(struct fr_receipt receipt, struct fr_load load, u32 lookup_
 		saved = fr_credit_earn(&purse->credit, &purse->lane->state, load, late) +
 			fr_credit_spare(&purse->credit, &purse->lane->state, spared);
 		purse->common->earned += purse->credit.earned - earned;
+		/* While one of its tasks waited for storage, another would have had the CPU. */
+		saved -= saved * purse->crowding / CROWDED;
 		release(purse, fr_load_add(load, (struct fr_load){ 0, lookup_blocks }));
 	}
 	spin_unlock(&lock);

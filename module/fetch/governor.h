@@ -31,9 +31,18 @@ struct fr_grant {
 	struct fr_price price;
 };
 
-/* @actor's @task has touched a file, after @ran nanoseconds on a CPU in all. */
-void fr_governor_touched(const struct fr_actor *actor, const struct fr_tally *tally, pid_t task,
-			 u64 ran);
+/* How long a task has had a CPU so far, and how long it has waited for one. */
+struct fr_clock {
+	pid_t task;
+	u64 ran;
+	u64 queued;
+};
+
+struct fr_clock fr_clock_of_current(void);
+
+/* One of @actor's tasks has touched a file. */
+void fr_governor_touched(const struct fr_actor *actor, const struct fr_tally *tally,
+			 const struct fr_clock *clock);
 
 /* It has missed a file whose guess was still in line. */
 void fr_governor_foreseen(const struct fr_actor *actor, const struct fr_tally *tally);
@@ -63,6 +72,7 @@ void fr_governor_stop(struct fr_job *job);
 
 u32 fr_governor_head(const struct fr_job *job, u64 size);
 struct fr_price fr_governor_price(const struct fr_job *job);
+bool fr_governor_favours_merging(const struct fr_job *job);
 bool fr_governor_pays(const struct fr_job *job, struct fr_load load, s32 logit);
 
 /* Gives the job the lookups of its purse that no file has answered for yet, and a receipt. */

@@ -10,6 +10,7 @@
 #include "core/path.h"
 #include "fetch/actor.h"
 
+struct fr_convoy;
 struct fr_job;
 struct fr_purse;
 struct fr_worker;
@@ -43,6 +44,8 @@ struct fr_meter {
  * @flying: its part of what the lane has in flight
  * @alone: the lane had no other
  * @meter: at the start of its walk or flight
+ * @place: the first sector of its data while it looks for a convoy, or else 0
+ * @sectors: how many
  */
 struct fr_pass {
 	struct fr_purse *purse;
@@ -53,6 +56,8 @@ struct fr_pass {
 	struct fr_load flying;
 	bool alone;
 	struct fr_meter meter;
+	sector_t place;
+	u32 sectors;
 };
 
 /**
@@ -63,6 +68,7 @@ struct fr_pass {
  * @tally: of the source that it guesses for, if any
  * @pass: see above
  * @worker: that runs it
+ * @convoy: in which, if any
  * @within: a mount that its walks do not leave once they are on it; only ever compared
  * @name: absolute, under the actor's root, and NUL-terminated
  */
@@ -73,6 +79,7 @@ struct fr_job {
 	struct fr_tally *tally;
 	struct fr_pass pass;
 	struct fr_worker *worker;
+	struct fr_convoy *convoy;
 	const struct vfsmount *within;
 	struct fr_name name;
 };

@@ -91,6 +91,7 @@ static bool collect(struct dir_context *context, const char *text, int length, l
 	entry->is_dir = type == DT_DIR;
 	entry->is_cached = reading->listing->peeks && is_cached(reading->dir, name);
 	reading->listing->files += !entry->is_dir;
+	reading->listing->folders += entry->is_dir;
 	return true;
 }
 

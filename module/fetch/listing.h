@@ -27,6 +27,7 @@ struct fr_dirent {
  * struct fr_listing - a directory's entries; the caller may set @peeks and @in_parts
  * @entries: in the file system's order
  * @files: how many of them are not directories
+ * @folders: and how many are
  * @peeks: the program asks for attributes, so find out which names are cached
  * @in_parts: a directory that is too large is no error, and gives a part from @position on
  * @position: where the next part begins, or 0 after the last
@@ -36,6 +37,7 @@ struct fr_dirent {
 struct fr_listing {
 	struct list_head entries;
 	u32 files;
+	u32 folders;
 	bool peeks;
 	bool in_parts;
 	loff_t position;

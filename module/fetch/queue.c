@@ -19,6 +19,7 @@
 #include "base/params.h"
 #include "base/stats.h"
 #include "core/budget.h"
+#include "fetch/convoy.h"
 #include "fetch/fence.h"
 #include "fetch/governor.h"
 #include "fetch/queue.h"
@@ -158,13 +159,15 @@ void fr_queue_kick(void)
 	spin_unlock(&lock);
 }
 
-static void take_job(struct fr_worker *worker, struct fr_job *job, struct fr_line *line)
+static void take_job(struct fr_worker *worker, struct fr_job *job, struct fr_line *line,
+		     struct fr_convoy *convoy)
 {
 	list_del(&job->link);
+	fr_governor_start(job);
+	fr_convoy_gather(convoy, job, &line->jobs);
 	list_del(&line->link);
 	if (!is_empty(line))
 		list_add_tail(&line->link, &lines);
-	fr_governor_start(job);
 	WRITE_ONCE(worker->user, user_of(job));
 	worker->user->busy++;
 	busy++;
@@ -173,7 +176,7 @@ static void take_job(struct fr_worker *worker, struct fr_job *job, struct fr_lin
 	WRITE_ONCE(worker->group, job->actor->account.group);
 }
 
-static struct fr_job *next_job(struct fr_worker *worker)
+static struct fr_job *next_job(struct fr_worker *worker, struct fr_convoy *convoy)
 {
 	struct fr_line *line;
 	struct fr_job *job;
@@ -188,7 +191,7 @@ static struct fr_job *next_job(struct fr_worker *worker)
 	}
 	job = next_in_line(&line);
 	if (job)
-		take_job(worker, job, line);
+		take_job(worker, job, line, convoy);
 	else
 		clear_bit(worker - workers, running);
 	if (fr_queue_is_idle() && list_empty(&lines))
@@ -367,20 +370,50 @@ static bool join_line(struct fr_job *job, bool begun)
 	return true;
 }
 
+static void run_alone(struct fr_job *job)
+{
+	const dev_t device = job->pass.device;
+	int error = run(job);
+
+	fr_governor_stop(job);
+	if (error != -ERESTART)
+		retire(job, error);
+	else if (!join_line(job, job->pass.device == device && !job->pass.place))
+		retire(job, -ENOBUFS);
+}
+
+/* The leader holds the purse, and its flight is that of all. */
+static void run_convoy(struct fr_convoy *convoy, struct fr_job *leader)
+{
+	struct fr_job *job, *next;
+	int error = 0;
+
+	fr_convoy_begin(convoy);
+	list_for_each_entry_safe(job, next, &convoy->jobs, link) {
+		list_del(&job->link);
+		job->worker = leader->worker;
+		job->convoy = convoy;
+		if (job == leader)
+			error = run(job);
+		else
+			retire(job, run(job));
+	}
+	fr_convoy_land(convoy, leader);
+	fr_governor_stop(leader);
+	retire(leader, error);
+}
+
 static void drain(struct work_struct *work)
 {
 	struct fr_worker *worker = container_of(work, struct fr_worker, work);
+	struct fr_convoy convoy = { LIST_HEAD_INIT(convoy.jobs) };
 	struct fr_job *job;
 
-	while ((job = next_job(worker))) {
-		const dev_t device = job->pass.device;
-		int error = run(job);
-
-		fr_governor_stop(job);
-		if (error != -ERESTART)
-			retire(job, error);
-		else if (!join_line(job, job->pass.device == device))
-			retire(job, -ENOBUFS);
+	while ((job = next_job(worker, &convoy))) {
+		if (list_empty(&convoy.jobs))
+			run_alone(job);
+		else
+			run_convoy(&convoy, job);
 		if (worker->task)
 			come_home(worker);
 		cond_resched();

@@ -4,7 +4,7 @@
 #define FR_POLICY_H
 
 #include <linux/backing-dev.h>
-#include <linux/blkdev.h>
+#include <linux/blk-mq.h>
 #include <linux/magic.h>
 #include <linux/pagemap.h>
 
@@ -50,6 +50,14 @@ static inline bool fr_fs_allows(const struct super_block *sb, unsigned int flag)
 static inline dev_t fr_fs_device(const struct super_block *sb)
 {
 	return sb->s_bdev ? disk_devt(sb->s_bdev->bd_disk) : sb->s_dev;
+}
+
+/* How many requests that disk takes at once, or 0 if it has no queue of its own. */
+static inline u32 fr_fs_depth(const struct super_block *sb)
+{
+	const struct blk_mq_tag_set *tags = sb->s_bdev ? bdev_get_queue(sb->s_bdev)->tag_set : NULL;
+
+	return tags ? tags->queue_depth * tags->nr_hw_queues : 0;
 }
 
 /* read_ahead_kb=0 says that nothing on the device is to be read before it is asked for. */

@@ -230,7 +230,7 @@ static void listed(struct fr_trigger *trigger)
 	if (crawler) {
 		stop = fr_agenda_visit(crawler->agenda, trigger->touch.path, trigger->touch.missed);
 		if (stop && note_use(crawler, stop, false))
-			fr_lister_spared(trigger->task);
+			fr_lister_spared(trigger->clock.task);
 		send_errands(crawler, trigger->actor, trigger->mount);
 	}
 	mutex_unlock(&lock);

@@ -96,7 +96,7 @@ static void touched(struct fr_trigger *trigger)
 
 	if (!trigger->loaded)
 		return;
-	fr_governor_touched(trigger->actor, trigger->loaded->tally, trigger->task, trigger->ran);
+	fr_governor_touched(trigger->actor, trigger->loaded->tally, &trigger->clock);
 	start = local_clock();
 	if (!trigger->fresh || !ask_in_turn(trigger))
 		return;

@@ -27,10 +27,14 @@
 #define RECENT_BITS	12
 /* A touch that waits this long for the sources shows that the CPUs are busy. */
 #define BACKLOG		(HZ / 25)
+/* So does a task that has waited this long for one, and for such a share of its life. */
+#define CROWDED_NS	(10 * NSEC_PER_MSEC)
+#define CROWDED_SHARE	5
 
 struct fr_source *const fr_sources[] = {
 	&fr_model_source,
 	&fr_sibling_source,
+	&fr_cousin_source,
 	&fr_sweep_source,
 	&fr_region_source,
 	&fr_set_source,
@@ -69,7 +73,7 @@ static void handle_touch(struct fr_trigger *trigger, const struct fr_model *mode
 	fr_for_each_source(source) {
 		if (!source->touched)
 			continue;
-		fr_governor_touched(trigger->actor, &source->tally, trigger->task, trigger->ran);
+		fr_governor_touched(trigger->actor, &source->tally, &trigger->clock);
 		source->touched(trigger);
 	}
 }
@@ -87,7 +91,7 @@ static void handle_listing(struct fr_trigger *trigger)
 	fr_for_each_source(source) {
 		if (!source->listed)
 			continue;
-		fr_governor_touched(trigger->actor, &source->tally, trigger->task, trigger->ran);
+		fr_governor_touched(trigger->actor, &source->tally, &trigger->clock);
 		source->listed(trigger);
 	}
 }
@@ -165,12 +169,27 @@ static void trace_lineage(u64 lineage[FR_LINEAGE])
 	rcu_read_unlock();
 }
 
+/* Its waits for storage leave no CPU idle, so a guess could only take time from it. */
+static bool is_crowded(void)
+{
+	const struct fr_clock clock = fr_clock_of_current();
+
+	return clock.queued > max_t(u64, clock.ran, CROWDED_NS) &&
+	       clock.queued > div_u64(ktime_get_ns() - current->start_time, CROWDED_SHARE);
+}
+
 static bool enqueue(struct file *file, bool missed, const struct fr_miss *miss)
 {
 	const struct fr_account account = fr_account_of_current(NULL);
-	const struct fr_name name = fr_name_of_path(fr_user_path(file));
+	const struct super_block *sb = d_real_inode(file->f_path.dentry)->i_sb;
 	struct event *event;
+	struct fr_name name;
 
+	if (missed && is_crowded()) {
+		fr_count(misses_crowded);
+		return true;
+	}
+	name = fr_name_of_path(fr_user_path(file));
 	if (!name.length || !fr_quota_take(account, FR_EVENTS))
 		return false;
 	event = kzalloc(struct_size(event, name, name.length), GFP_NOWAIT | __GFP_NOWARN);
@@ -190,9 +209,9 @@ static bool enqueue(struct file *file, bool missed, const struct fr_miss *miss)
 		event->trigger.miss = *miss;
 	event->trigger.mount = file->f_path.mnt;
 	event->trigger.is_dir = d_is_dir(file->f_path.dentry);
-	event->trigger.task = current->pid;
-	event->trigger.ran = current->se.sum_exec_runtime;
-	event->trigger.actor->device = fr_fs_device(d_real_inode(file->f_path.dentry)->i_sb);
+	event->trigger.clock = fr_clock_of_current();
+	event->trigger.actor->device = fr_fs_device(sb);
+	event->trigger.actor->depth = fr_fs_depth(sb);
 	trace_lineage(event->trigger.touch.lineage);
 	if (llist_add(&event->link, &events))
 		queue_work(fr_workqueue, &handler);

@@ -19,7 +19,7 @@
 #include "fetch/queue.h"
 #include "sources/source.h"
 
-/* The kernel's own readahead covers a smaller file in a trip or two. */
+/* The kernel's own readahead covers a smaller file in a trip, unless it is peeked at. */
 #define LEAST_BLOCKS	64
 /* A longer pause between two trips is the program's own. */
 #define LONGEST_TRIP	(50 * NSEC_PER_MSEC)
@@ -112,7 +112,7 @@ static bool note(struct visit *visit, const struct fr_miss *miss, u64 now)
 	const u64 wait = take_wait(visit, trips, now);
 
 	if (!course) {
-		fr_scatter_note(&visit->scatter, miss->block);
+		fr_scatter_note(&visit->scatter, miss);
 		visit->rent.waited += wait;
 		visit->rent.trips += trips;
 	}
@@ -129,15 +129,15 @@ static bool strayed(const struct fr_miss *miss)
 	bool news = false;
 
 	/* Among many threads, a miss that goes uncounted matters less than a wait for the lock. */
-	if (miss->size < LEAST_BLOCKS || !spin_trylock(&bucket_of(key)->lock))
+	if ((miss->size < LEAST_BLOCKS && !fr_miss_is_peek(miss)) || !spin_trylock(&bucket_of(key)->lock))
 		return false;
 	visit = choose(key);
 	if (visit->key != key || !miss->cached || now > visit->seen + FR_VISIT_IDLE) {
 		memset(visit, 0, sizeof(*visit));
 		visit->key = key;
 		visit->seen = now;
-		/* Its open was no first touch. */
-		news = miss->cached;
+		/* If it is cached in part, its open was no first touch. */
+		news = miss->cached || fr_miss_is_peek(miss);
 	}
 	news |= note(visit, miss, now);
 	if (news)
@@ -239,6 +239,7 @@ static void missed(struct fr_trigger *trigger)
 {
 	const u64 key = key_of(trigger->miss.file, trigger->actor->account.user);
 
+	fr_governor_touched(trigger->actor, &fr_region_source.tally, &trigger->clock);
 	for (u32 i = 0; i < FR_COURSES && READ_ONCE(fr_params.regions) && guess_once(trigger, key); i++)
 		;
 }

@@ -44,8 +44,7 @@ struct tour {
  * struct reader - a program that misses files of one kind
  * @seat: in the table
  * @set: its misses
- * @task: that made the last
- * @ran: that task's time on a CPU then
+ * @clock: of the task that made the last
  * @decided: the set is being bought, or never will be
  * @tour: from when there is a set
  * @taste: the name of the file to look at next, NUL-terminated
@@ -53,8 +52,7 @@ struct tour {
 struct reader {
 	struct fr_seat seat;
 	struct fr_set set;
-	pid_t task;
-	u64 ran;
+	struct fr_clock clock;
 	bool decided;
 	struct tour *tour;
 	char taste[FR_ROLL_NAME];
@@ -97,7 +95,8 @@ static int taste(struct fr_job *job)
 		return error;
 	inode = d_real_inode(path.dentry);
 	census->size += DIV_ROUND_UP_ULL(i_size_read(inode), PAGE_SIZE) * PAGE_BLOCKS;
-	if (fr_folio_was_used(inode->i_mapping, 0))
+	/* One of a pool of readers may still be waiting for it. */
+	if (fr_folio_was_used(inode->i_mapping, 0) || !fr_folio_is_ready(inode->i_mapping, 0))
 		census->read += inode->i_mapping->nrpages * PAGE_BLOCKS;
 	fr_walk_end(job, &path);
 	return 0;
@@ -276,10 +275,11 @@ static void survey(struct fr_trigger *trigger)
 
 static void note_miss(struct reader *reader, const struct fr_trigger *trigger)
 {
+	const struct fr_clock *now = &trigger->clock, *last = &reader->clock;
+
 	fr_set_miss(&reader->set, &trigger->touch,
-		    trigger->task == reader->task ? trigger->ran - min(reader->ran, trigger->ran) : 0);
-	reader->task = trigger->task;
-	reader->ran = trigger->ran;
+		    now->task == last->task ? now->ran - min(last->ran, now->ran) : 0);
+	reader->clock = *now;
 	if (!reader->set.scope)
 		end_tour(reader);
 }

@@ -3,8 +3,7 @@
 #ifndef FR_SOURCE_H
 #define FR_SOURCE_H
 
-#include "base/stats.h"
-#include "fetch/actor.h"
+#include "fetch/governor.h"
 #include "sources/store.h"
 
 struct address_space;
@@ -16,8 +15,7 @@ struct address_space;
  * @actor: to whom
  * @mount: where; only ever compared
  * @is_dir: it is a listing, which counts as missed if the task has waited since its last
- * @task: which of the process's
- * @ran: that task's time on a CPU so far
+ * @clock: of the task
  * @outlook: how far to look for that user
  * @stock: the models in use
  * @loaded: the one of them that is asked, which knows the name if any does; or NULL
@@ -33,8 +31,7 @@ struct fr_trigger {
 	struct fr_actor *actor;
 	const struct vfsmount *mount;
 	bool is_dir;
-	pid_t task;
-	u64 ran;
+	struct fr_clock clock;
 	struct fr_outlook outlook;
 	const struct fr_stock *stock;
 	struct fr_loaded *loaded;
@@ -95,6 +92,6 @@ struct fr_source {
 };
 
 extern struct fr_source fr_model_source, fr_sibling_source, fr_sweep_source, fr_stream_source;
-extern struct fr_source fr_region_source, fr_crawl_source, fr_set_source;
+extern struct fr_source fr_region_source, fr_crawl_source, fr_set_source, fr_cousin_source;
 
 #endif

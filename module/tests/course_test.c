@@ -23,7 +23,7 @@ static struct reader *reader_new(struct kunit *test, u64 block_price)
 
 	KUNIT_ASSERT_NOT_NULL(test, reader);
 	fr_lane_init(&reader->lane);
-	fr_lane_limit(&reader->lane, (struct fr_price){ 0, block_price });
+	fr_lane_limit(&reader->lane, (struct fr_price){ 0, block_price }, 0);
 	reader->lane.latency = 5000000;
 	return reader;
 }
@@ -81,7 +81,7 @@ static void strides_of_any_size_are_fetched_step_by_step(struct kunit *test)
 	}
 }
 
-static void a_backward_run_misses_once_for_each_doubling(struct kunit *test)
+static void a_backward_run_misses_once_a_doubling(struct kunit *test)
 {
 	struct reader *reader = reader_new(test, 0);
 
@@ -128,17 +128,17 @@ static void a_region_holds_the_misses_but_for_a_header(struct kunit *test)
 	struct fr_scatter part = {}, bursts = {};
 	struct fr_extent region;
 
-	fr_scatter_note(&part, 0);
+	fr_scatter_note(&part, &(struct fr_miss){ .block = 0 });
 	KUNIT_EXPECT_EQ(test, fr_scatter_region(&part, SIZE).count, 0);
 	for (u32 i = 0; i < 12; i++)
-		fr_scatter_note(&part, 20000 + any(dice, 1000));
+		fr_scatter_note(&part, &(struct fr_miss){ .block = 20000 + any(dice, 1000) });
 	region = fr_scatter_region(&part, SIZE);
 	KUNIT_EXPECT_GT(test, region.first, 19000);
 	KUNIT_EXPECT_GT(test, region.count, 600);
 	KUNIT_EXPECT_LT(test, region.count, 2000);
 	for (u32 i = 0, at = 0; i < 4000; i++) {
 		at = i % 20 ? at + 1 : any(dice, SIZE - 20);
-		fr_scatter_note(&bursts, at);
+		fr_scatter_note(&bursts, &(struct fr_miss){ .block = at });
 		if (i > 200)
 			KUNIT_ASSERT_GT(test, fr_scatter_region(&bursts, SIZE).count, SIZE / 3);
 	}
@@ -146,7 +146,7 @@ static void a_region_holds_the_misses_but_for_a_header(struct kunit *test)
 
 static struct kunit_case cases[] = {
 	KUNIT_CASE(strides_of_any_size_are_fetched_step_by_step),
-	KUNIT_CASE(a_backward_run_misses_once_for_each_doubling),
+	KUNIT_CASE(a_backward_run_misses_once_a_doubling),
 	KUNIT_CASE(skips_are_read_through_only_where_that_is_cheaper),
 	KUNIT_CASE(each_thread_has_a_course),
 	KUNIT_CASE(random_misses_cause_next_to_no_guesses),

@@ -207,7 +207,39 @@ static void a_purchase_risks_the_rent_and_must_pay_before_the_next(struct kunit 
 	KUNIT_EXPECT_EQ(test, sim->credit.earned, paid);
 	KUNIT_EXPECT_EQ(test, rent_until_bought(sim, 5000), 5000 * sim->lane.latency);
 	fr_credit_spare(&sim->credit, &sim->lane, 1000);
-	KUNIT_EXPECT_EQ(test, rent_until_bought(sim, 5000), paid);
+	KUNIT_EXPECT_LT(test, rent_until_bought(sim, 5000), paid);
+}
+
+static void a_small_purchase_needs_no_loan_but_credit(struct kunit *test)
+{
+	const struct fr_load library = { 1, 64 };
+	struct sim *sim = sim_new(test, &generous);
+	struct fr_rent first = { .trips = 1 }, second = first;
+
+	run(sim, 500 * MS, true);
+	sim->credit = (struct fr_credit){ .faded = sim->now };
+	KUNIT_EXPECT_TRUE(test, fr_rent_or_buy(&first, &sim->credit, &sim->lane, library));
+	KUNIT_EXPECT_EQ(test, sim->credit.owed, 0);
+	KUNIT_EXPECT_FALSE(test, fr_rent_or_buy(&first, &sim->credit, &sim->lane, library));
+	run(sim, 200 * MS, false);
+	KUNIT_EXPECT_FALSE(test, fr_rent_or_buy(&second, &sim->credit, &sim->lane, library));
+}
+
+static void no_evidence_takes_a_price_below_a_limit_or_a_shallow_queue(struct kunit *test)
+{
+	struct sim *throttled = sim_new(test, &generous), *shallow = sim_new(test, &generous);
+
+	fr_lane_limit(&throttled->lane, (struct fr_price){ 10 * MS, 0 }, 64);
+	fr_lane_limit(&shallow->lane, (struct fr_price){}, 2);
+	run(throttled, 2000 * MS, true);
+	run(shallow, 500 * MS, true);
+	KUNIT_EXPECT_GE(test, throttled->lane.price.request, 10 * MS);
+	KUNIT_EXPECT_GE(test, shallow->lane.price.request, MS / 2);
+	/* The limit would count a lookup's blocks, and merged requests, one by one. */
+	KUNIT_EXPECT_GT(test, fr_lane_deposit(&throttled->lane), 100 * MS);
+	KUNIT_EXPECT_EQ(test, fr_lane_deposit(&shallow->lane), 0);
+	KUNIT_EXPECT_FALSE(test, fr_lane_favours_merging(&throttled->lane));
+	KUNIT_EXPECT_TRUE(test, fr_lane_favours_merging(&shallow->lane));
 }
 
 /* The others send 100 reads in 100 ms, or 40 once windows are doubled more than twice. */
@@ -236,6 +268,8 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_silent_source_that_is_right_earns_only_from_slack),
 	KUNIT_CASE(heads_follow_what_the_program_reads),
 	KUNIT_CASE(a_purchase_risks_the_rent_and_must_pay_before_the_next),
+	KUNIT_CASE(a_small_purchase_needs_no_loan_but_credit),
+	KUNIT_CASE(no_evidence_takes_a_price_below_a_limit_or_a_shallow_queue),
 	KUNIT_CASE(streams_go_as_deep_as_others_can_bear),
 	{}
 };

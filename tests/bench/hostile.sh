@@ -16,7 +16,7 @@ STORAGES=generous,slow,serial,capped,rbps=1048576,riops=100,nfs
 JOBS=one-block,one-of-100,heads,tails,scattered,direct,forget,opens,other-path,turns-wrong
 JOBS+=,one-per-folder,sweep-stops,stream-stops,one-row,many-groups,next-reader,bystander
 JOBS+=,allocates,working-set,buys-once,buys-and-stops,skips-stop,slices-stop,backwards-stop
-JOBS+=,huge-folder,first-match,few-samples,epoch-stops
+JOBS+=,huge-folder,first-match,few-samples,epoch-stops,no-cousins
 IFS=, read -ra storages <<<"${1:-$STORAGES}"
 IFS=, read -ra jobs <<<"${2:-$JOBS}"
 IFS=, read -ra models <<<"stock,${3:-none,unrelated,misleading}"
@@ -68,6 +68,7 @@ run_job() {
 	skips-stop) roaming skips=6 "${LIBRARIES[@]}" ;;
 	slices-stop) roaming slices=4 /mnt/app/{large,set} ;;
 	backwards-stop) roaming backwards=4 "${LIBRARIES[@]}" ;;
+	no-cousins) confined /mnt/tree/{a..h}/a/1/file compute=5 /mnt/app/main "${LIBRARIES[0]}" ;;
 	huge-folder) clocked ls /mnt/set/0 ;;
 	first-match) clocked find /mnt/tree -name 3 -path '*/c/*' -quit ;;
 	few-samples) clocked epoch read /mnt/set 1 4000 1 20 ;;

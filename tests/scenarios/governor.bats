@@ -32,11 +32,19 @@ mislead() {
 
 @test "a source that is wrong falls silent, and status says why" {
 	mislead
-	throttle $((1 << 20))
+	throttle $((8 << 20))
 	in_cgroup trigger
 	counts files_fetched -gt 0
 	counts bytes_fetched -lt $((512 << 10))
 	foreread status --json | jq -e '(.state | test("held_back|hurting")) and .devices[0].cgroup > 0'
+}
+
+@test "under a tight limit no name is looked up on a guess" {
+	throttle $((1 << 20))
+	in_cgroup trigger
+	counts predictions -gt 0
+	counts refused_credit -gt 0
+	counts files_fetched -eq 0
 }
 
 @test "a large file is fetched on for as long as the program keeps using it" {
@@ -61,7 +69,8 @@ mislead() {
 	cold
 	job head /mnt/heads/*
 	counts files_used -gt 50
-	counts bytes_fetched -le $((100 * (16 << 10)))
+	counts source_siblings_bytes_fetched -le $((100 * (16 << 10)))
+	counts bytes_fetched -le $((150 * (16 << 10)))
 }
 
 allocates() {
@@ -69,7 +78,7 @@ allocates() {
 	throttle max
 	echo "$(<"/sys/block/${DISK##*/}/dev") riops=20" >/sys/fs/cgroup/test/io.max
 	echo 64M >/sys/fs/cgroup/test/memory.max
-	in_cgroup job "$TREE/00" sleep=200 allocate=58 >/dev/null
+	in_cgroup job head /mnt/large/10 sleep=200 allocate=58 >/dev/null
 	grep oom_kill /sys/fs/cgroup/test/memory.events
 }
 

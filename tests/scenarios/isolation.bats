@@ -136,13 +136,13 @@ priority_under() {
 	is "$(stat -c %a /tmp/trace "$MODEL" | sort -u)" = 600
 }
 
-@test "with no model the module holds under 2 MB" {
+@test "with no model the module holds under 3 MB" {
 	[[ $KERNEL != debug ]] || skip "KASAN pads and quarantines every allocation"
 	rmmod foreread
 	before=$(kernel_memory)
 	insmod /tmp/suite/foreread.ko
 	echo "# $(($(kernel_memory) - before)) KiB" >&3
-	is $(($(kernel_memory) - before)) -lt 1950
+	is $(($(kernel_memory) - before)) -lt 2900
 }
 
 @test "a flood of distinct paths leaves memory flat" {

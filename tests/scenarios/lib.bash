@@ -43,6 +43,7 @@ teardown() {
 	! mountpoint -q "$LAYERS/lower" || umount "$LAYERS/lower"
 	[[ ! -d $SYSFS ]] || rmmod foreread
 	[[ ! -d /sys/fs/cgroup/test ]] || rmdir /sys/fs/cgroup/test
+	[[ ! -d /sys/kernel/config/nullb/own ]] || remove_disk own
 }
 
 # load_module [PARAMETER...]
@@ -59,6 +60,17 @@ learn() {
 	echo 1 >"$SYSFS/enabled"
 	foreread train --epochs "${EPOCHS:-16}" -o /tmp/model /tmp/trace
 	foreread load /tmp/model
+}
+
+# own_disk SHAPE COMMAND...: the command fills /mnt/own, which is then cold on $OWN_DISK.
+own_disk() {
+	OWN_DISK=$(slow_disk own 32 0)
+	mkfs.ext4 -q -b 4096 -O ^has_journal "$OWN_DISK"
+	mount --mkdir "$OWN_DISK" /mnt/own
+	"${@:2}"
+	umount /mnt/own
+	shape_disk own "$1"
+	mount -o ro "$OWN_DISK" /mnt/own
 }
 
 # eventually COMMAND...: within about 20 seconds.
@@ -121,9 +133,9 @@ slow_fetch() {
 	files make 8192 /mnt/large
 	learn files read "$TREE/00" /mnt/large >/dev/null
 	cold
-	stat "$TREE/00" /mnt/large >/dev/null
+	stat /mnt/large >/dev/null
 	throttle $((32 << 10))
-	in_cgroup eval ": <$TREE/00"
+	in_cgroup eval ": </mnt/large"
 	[[ -d $SYSFS ]] || return 0
 	eventually counts source_model_bytes_fetched -gt 0
 	caches 0 /mnt/large

@@ -34,10 +34,10 @@ helped() {
 }
 
 @test "threads are followed, through one descriptor or many" {
-	large
-	helped regions 8192 pool $LARGE
-	cold
-	helped regions 4096 crew $LARGE
+	# On a quicker disk, eight threads keep the guest's CPU busy.
+	own_disk 5ms files make 12288 /mnt/own/{pool.a,crew.b}
+	helped regions 6144 pool /mnt/own/pool.a
+	helped regions 2048 crew /mnt/own/crew.b
 }
 
 # bats test_tags=kasan
@@ -97,6 +97,7 @@ helped() {
 
 @test "a file with a writer of another kind gets no guesses" {
 	large 8
+	# shellcheck disable=SC2094 # nothing is written
 	roam slices $LARGE 4>>$LARGE
 	counts refused_lease -gt 0
 	cold

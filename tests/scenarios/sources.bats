@@ -19,9 +19,10 @@ load lib
 
 @test "eval fetches what the kernel does, on a run that leaves the recorded path" {
 	mkdir /mnt/{known,new{1..5}}
-	files make 4 /mnt/known/{100..399}.c /mnt/new{1..5}/{{10..19}.h,README}
+	# No two names are alike, since eval has no folders to find cousins in.
+	files make 4 /mnt/known/{100..399}.c /mnt/{new1/1,new2/2,new3/3,new4/4,new5/5}{{0..9}.h,README}
 	EPOCHS=2 learn files read /mnt/known/*
-	run=(/mnt/known/{100..149}.c /mnt/new{1..5}/{17,12}.h /mnt/known/{250..299}.c)
+	run=(/mnt/known/{100..149}.c /mnt/{new1/1,new2/2,new3/3,new4/4,new5/5}{7,2}.h /mnt/known/{250..299}.c)
 	foreread record -o /tmp/other -- files read "${run[@]}"
 	# The recording begins with the program and its libraries, which lead to the first file.
 	# Here they are cached, so the kernel fetches as many files fewer.

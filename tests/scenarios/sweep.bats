@@ -92,14 +92,15 @@ for top, _, names in os.walk(sys.argv[1]):
 	cold
 	printf '%s\n' $WIDE/*.txt | read_along
 	counts sweeps -gt 0
-	counts files_fetched -eq 7
+	is "$(counter source_{siblings,sweeps}_files_fetched)" -eq 7
 }
 
 @test "a process that opens files and reads none is soon left alone" {
 	plant
 	cold
 	printf '%s\n' $WIDE/*/* | ONLY_OPEN=1 read_along
-	counts files_fetched -eq 5
+	# The first folder's files, and one cousin in each of the others.
+	counts files_fetched -le $((5 + FOLDERS - 1))
 	counts sweeps -eq 0
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0
-# With no model: crawls through a tree, and data sets.
+# With no model: starts, crawls through a tree, and data sets.
 
 load lib
 
@@ -25,6 +25,60 @@ crawls_ahead() {
 	"$@" >/tmp/first
 	is $(($(counter dirs_used) - before)) -ge $((DIRS * 3 / 4))
 	"$@" | cmp - /tmp/first
+}
+
+# bats test_tags=kasan
+@test "the file by which a folder was entered is guessed in its cousins, unless they are many" {
+	mkdir /mnt/{few,many} /mnt/few/{a..f} /mnt/many/{10..69}
+	files make 4 /mnt/{few/{a..f},many/{10..69}}/init.py /mnt/few/{b..f}/other.py
+	cold
+	files read "$TREE"/0{0..2}
+	trigger /mnt/few/a/init.py
+	caches 5 /mnt/few/{b..f}/init.py
+	caches 0 /mnt/few/{b..f}/other.py
+	trigger /mnt/many/10/init.py
+	counts source_cousins_files_fetched -eq 5
+}
+
+@test "a small library is bought at its first fault, and a large one is not" {
+	files make 512 /mnt/small.so
+	files make 16384 /mnt/large.{a,b}
+	cold
+	# The price of a lane that has carried little is taken to be high.
+	roam slices /mnt/large.b
+	roam faults=1 /mnt/large.a
+	eventually is_quiet
+	counts purchases -eq 0
+	roam faults=1 /mnt/small.so
+	eventually caches 128 /mnt/small.so
+	counts source_regions_bytes_fetched -gt 0
+}
+
+# bats test_tags=kasan
+@test "on a disk that takes few requests at once, files that adjoin are read as one" {
+	own_disk capped files make 4 /mnt/own/{100..399}.c
+	read -r before _ <"/sys/block/${OWN_DISK##*/}/stat"
+	files read /mnt/own/*.c
+	read -r after _ <"/sys/block/${OWN_DISK##*/}/stat"
+	counts requests_merged -gt 100
+	is $((after - before)) -lt 200
+}
+
+@test "a task that is short of CPU gets no guesses from its misses" {
+	mkdir $SET
+	files make 4 $SET/{10..49}.c
+	cold
+	hogs=()
+	for _ in $(seq $((3 * $(nproc)))); do
+		job compute=20000 3>&- &
+		hogs+=($!)
+	done
+	job compute=50 $SET/{10..19}.c
+	kill "${hogs[@]}"
+	counts misses_crowded -ge 10
+	counts files_fetched -eq 0
+	job compute=50 $SET/{20..49}.c
+	counts files_used -gt 0
 }
 
 # bats test_tags=kasan
@@ -94,14 +148,14 @@ crawls_ahead() {
 }
 
 @test "a set of twice the memory is not bought" {
-	epoch make $SET 2 640 32
+	epoch make $SET 16 80 32
 	cold
-	in_cgroup epoch read $SET 2 640 1
+	in_cgroup epoch read $SET 16 80 1
 	counts source_sets_files_used -gt 0
 	cold
 	echo 20M >/sys/fs/cgroup/test/memory.max
 	before=$(bytes_read "$DISK")
-	in_cgroup epoch read $SET 2 640 1
+	in_cgroup epoch read $SET 16 80 1
 	counts sets_bought -eq 1
 	is $(($(bytes_read "$DISK") - before)) -le $((44 << 20))
 }
@@ -109,9 +163,9 @@ crawls_ahead() {
 # bats test_tags=kasan
 @test "unloading in the middle of a crawl and of a purchase is safe" {
 	plant $DEEP
-	epoch make $SET 4 500 4
+	epoch make $SET 8 250 4
 	cold
-	epoch read $SET 4 500 1 3>&- &
+	epoch read $SET 8 250 1 3>&- &
 	eventually counts source_sets_files_fetched -gt 0
 	du $DEEP >/dev/null 3>&- &
 	eventually counts dirs_listed -gt 0

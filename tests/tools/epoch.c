@@ -13,15 +13,15 @@
 
 static char buffer[128 << 10];
 static const char *top;
-static int folders;
+static int files;
 
 static int open_sample(int sample, int flags)
 {
-	g_autofree char *folder = g_strdup_printf("%s/%d", top, sample % folders);
-	g_autofree char *path = g_strdup_printf("%s/%d.jpg", folder, sample / folders);
+	g_autofree char *folder = g_strdup_printf("%s/%d", top, sample / files);
+	g_autofree char *path = g_strdup_printf("%s/%d.jpg", folder, sample % files);
 	int fd;
 
-	if (flags & O_CREAT && sample < folders && g_mkdir_with_parents(folder, 0755))
+	if (flags & O_CREAT && !(sample % files) && g_mkdir_with_parents(folder, 0755))
 		err(1, "%s", folder);
 	fd = open(path, flags, 0644);
 	if (fd < 0)
@@ -97,8 +97,8 @@ int main(int argc, char **argv)
 	if (argc < 6 || (strcmp(argv[1], "make") != 0 && strcmp(argv[1], "read") != 0))
 		errx(2, "see the top of %s for usage", __FILE__);
 	top = argv[2];
-	folders = number(argv[3]);
-	samples = folders * number(argv[4]);
+	files = number(argv[4]);
+	samples = number(argv[3]) * files;
 	if (!strcmp(argv[1], "make"))
 		make(samples, (ssize_t)number(argv[5]) << 10);
 	else

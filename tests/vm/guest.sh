@@ -48,6 +48,32 @@ slow_disk() {
 	if [[ -b /dev/$1 ]]; then echo "/dev/$1"; else echo "/dev/nullb$(<"$disk/index")"; fi
 }
 
+microseconds() {
+	case $1 in
+	*ms) echo $((${1%ms} * 1000)) ;;
+	*) echo "${1%us}" ;;
+	esac
+}
+
+# shape_disk NAME DELAY|slow|serial|capped: the disk keeps its data.
+shape_disk() {
+	local disk=/sys/kernel/config/nullb/$1 shape
+	# Microseconds, MiB/s and requests at once.
+	case $2 in
+	slow) shape=(1000 20 64) ;;
+	serial) shape=(3300 250 1) ;;
+	capped) shape=(1000 125 3) ;;
+	# A disk that has had a limit stands still if it is given none.
+	0us) shape=(0 10000 64) ;;
+	*) shape=("$(microseconds "$2")" 250 64) ;;
+	esac
+	echo 0 >"$disk/power"
+	echo $((shape[0] * 1000)) >"$disk/completion_nsec"
+	echo "${shape[1]}" >"$disk/mbps"
+	echo "${shape[2]}" >"$disk/hw_queue_depth"
+	echo 1 >"$disk/power"
+}
+
 remove_disk() {
 	echo 0 >"/sys/kernel/config/nullb/$1/power"
 	rmdir "/sys/kernel/config/nullb/$1"

@@ -37,6 +37,7 @@ prepare_files() {
 	mount --bind /mnt/steady/busy /mnt/busy
 	files make 16 "${STEADY[@]}" /mnt/steady/c/{16..31}.h "${BUSY[@]}" "${FLAKY[@]}"
 	files make 6144 /mnt/steady/large
+	epoch make /mnt/steady/set 8 40 4
 	checksums >$STATE/checksums
 	: >$STATE/busy
 	mkfifo $STATE/silence
@@ -101,6 +102,17 @@ read_with_faults() {
 read_in_order() {
 	files evict /mnt/steady/c/*
 	check files read /mnt/steady/c/* "${BUSY[@]}"
+	pause 1
+}
+
+read_in_no_order() {
+	files evict /mnt/steady/large /mnt/steady/set/*/*
+	{
+		roam slices /mnt/steady/large
+		roam faults=100 /mnt/steady/large
+		epoch read /mnt/steady/set 8 40 2
+		du /mnt/steady
+	} &>/dev/null || true
 	pause 1
 }
 
@@ -202,6 +214,7 @@ report() {
 	reported=$SECONDS
 	echo "$SECONDS s: ${total[loads]} loads and unloads, ${total[swaps]} model swaps," \
 		"${total[files_fetched]} files fetched, ${total[streams]} streams, ${total[sweeps]} sweeps," \
+		"${total[purchases]} purchases, ${total[dirs_listed]} folders listed," \
 		"${total[umounts_delayed]} unmounts delayed, ${total[refused_error]} failed fetches"
 }
 
@@ -218,7 +231,8 @@ prepare_models
 faults 3
 echo "prepared in $SECONDS s"
 SECONDS=0 reported=0
-for job in read_{as_user,in_cgroup,in_order} fork_and_exit rearrange mount_and_unmount drop meddle record; do
+for job in read_{as_user,in_cgroup,in_order,in_no_order} fork_and_exit rearrange mount_and_unmount \
+	drop meddle record; do
 	repeat "$job"
 done
 [[ $KERNEL != debug ]] || { repeat mark_workers && repeat read_with_faults; }
