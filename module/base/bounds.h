@@ -100,6 +100,10 @@
 /* Tasks whose waits are followed from one listing to the next. */
 #define FR_LISTERS		509
 
+/* Files whose evictions are counted, and cgroups that can give files up side by side. */
+#define FR_LAPS			65536
+#define FR_LOOPS		31
+
 #define FR_MAX_RECORDINGS	64
 #define FR_TRACE_BYTES		SZ_4M
 

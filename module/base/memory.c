@@ -39,35 +39,36 @@ struct fr_room fr_memory_of_machine(void)
 #ifdef CONFIG_MEMCG
 
 /* A cgroup's statistics are not exported, but the sizes of its lists are in reach. */
-static long cheap_pages(struct lruvec *lruvec, int zone)
+static long file_pages(struct lruvec *lruvec, int zone, int active_share)
 {
 	long pages = mem_cgroup_get_zone_lru_size(lruvec, LRU_INACTIVE_FILE, zone) +
-		     mem_cgroup_get_zone_lru_size(lruvec, LRU_ACTIVE_FILE, zone) / ACTIVE_SHARE;
+		     mem_cgroup_get_zone_lru_size(lruvec, LRU_ACTIVE_FILE, zone) / active_share;
 
 #ifdef CONFIG_LRU_GEN
 	int youngest = lru_gen_from_seq(READ_ONCE(lruvec->lrugen.max_seq));
 
 	for (int gen = 0; gen < MAX_NR_GENS; gen++)
 		pages += READ_ONCE(lruvec->lrugen.nr_pages[gen][LRU_GEN_FILE][zone]) /
-			 (gen == youngest ? ACTIVE_SHARE : 1);
+			 (gen == youngest ? active_share : 1);
 #endif
 	return pages;
 }
 
-static unsigned long cheap_cache(struct mem_cgroup *memcg)
+static unsigned long file_cache(struct mem_cgroup *memcg, int active_share)
 {
 	long pages = 0;
 	int node;
 
 	for_each_node_state(node, N_MEMORY)
 		for (int zone = 0; zone < MAX_NR_ZONES; zone++)
-			pages += cheap_pages(&memcg->nodeinfo[node]->lruvec, zone);
+			pages += file_pages(&memcg->nodeinfo[node]->lruvec, zone, active_share);
 	return max(pages, 0L);
 }
 
 struct fr_room fr_memory_of_cgroup(struct mem_cgroup *memcg)
 {
 	unsigned long size = 0, free = ULONG_MAX;
+	struct fr_room room;
 
 	for (const struct page_counter *counter = memcg ? &memcg->memory : NULL; counter;
 	     counter = counter->parent) {
@@ -82,7 +83,9 @@ struct fr_room fr_memory_of_cgroup(struct mem_cgroup *memcg)
 	}
 	if (free == ULONG_MAX)
 		return (struct fr_room){ ULONG_MAX, ULONG_MAX, false };
-	return room_of(size, free, cheap_cache(memcg));
+	room = room_of(size, free, file_cache(memcg, ACTIVE_SHARE));
+	room.cache = free + file_cache(memcg, 1);
+	return room;
 }
 
 #else

@@ -11,6 +11,7 @@ struct fr_room {
 	unsigned long pages;	/* free, or cheap to reclaim */
 	unsigned long spare;	/* for pages that may never be used */
 	bool tight;		/* new pages push out old ones */
+	unsigned long cache;	/* free or caching files, under a cgroup's limit; or else 0 */
 };
 
 struct fr_room fr_memory_of_machine(void);

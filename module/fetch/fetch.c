@@ -6,6 +6,7 @@
 #include "base/params.h"
 #include "base/stats.h"
 #include "fetch/convoy.h"
+#include "fetch/evict.h"
 #include "fetch/fetch.h"
 #include "fetch/flight.h"
 #include "fetch/governor.h"
@@ -17,14 +18,6 @@
 #include "fetch/walk.h"
 
 #define BLOCKS_PER_PAGE (PAGE_SIZE >> FR_BLOCK_SHIFT)
-
-/* Evicts a fetch that went unused, if the name still leads to the file with that key. */
-struct undo_job {
-	struct fr_job job;
-	unsigned long key;
-	u32 nr_extents;
-	struct fr_extent extents[];
-};
 
 static pgoff_t last_page(const struct fr_extent *extent)
 {
@@ -95,55 +88,13 @@ static void keep_if_used(struct folio *folio)
 		keep(folio);
 }
 
-/* Runs @visit on what the job's name leads to. */
-static int walk_to(struct fr_job *job, int (*visit)(struct fr_job *job, const struct path *path))
-{
-	struct path path;
-	int error = fr_walk(job, job->name, &path);
-
-	if (error)
-		return error;
-	error = visit ? visit(job, &path) : 0;
-	fr_walk_end(job, &path);
-	return error;
-}
-
-static int give_up(struct fr_job *job, const struct path *path)
-{
-	const struct undo_job *undo = container_of(job, struct undo_job, job);
-	struct inode *inode = d_real_inode(path->dentry);
-
-	if (fr_inode_key(inode) != undo->key)
-		return -ENOENT;
-	for (u32 i = 0; i < undo->nr_extents; i++)
-		invalidate_mapping_pages(inode->i_mapping, undo->extents[i].first,
-					 last_page(&undo->extents[i]));
-	fr_count(files_given_up);
-	return 0;
-}
-
-static int run_undo(struct fr_job *job)
-{
-	return walk_to(job, give_up);
-}
-
-static const struct fr_job_ops undo_ops = { .run = run_undo };
-
 /* Only where the file had no pages are all those in the extents ours to evict. */
 static struct fr_job *make_undo(const struct fr_file_job *job, const struct inode *inode)
 {
-	struct undo_job *undo;
-
 	if (inode->i_mapping->nrpages || job->guess.file || !READ_ONCE(fr_params.replace) ||
 	    fr_ledger_pending() >= FR_MAX_UNDOS)
 		return NULL;
-	undo = fr_job_new(&undo_ops, struct_size(undo, extents, job->guess.nr_extents), job->job.name);
-	if (!undo)
-		return NULL;
-	undo->key = fr_inode_key(inode);
-	undo->nr_extents = job->guess.nr_extents;
-	memcpy(undo->extents, job->extents, flex_array_size(undo, extents, job->guess.nr_extents));
-	return &undo->job;
+	return fr_evict_unused(&job->guess, inode);
 }
 
 /* Decides what to read of @inode, and returns 0 if that is anything. */
@@ -271,12 +222,12 @@ static void release_file(struct fr_job *job)
 
 static int run_file(struct fr_job *job)
 {
-	return walk_to(job, fetch_file);
+	return fr_walk_to(job, fetch_file);
 }
 
 static int run_name(struct fr_job *job)
 {
-	return walk_to(job, NULL);
+	return fr_walk_to(job, NULL);
 }
 
 static int run_dir(struct fr_job *job)

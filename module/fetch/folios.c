@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/memcontrol.h>
 #include <linux/memory_hotplug.h>
 
 #include "base/compat.h"
@@ -10,7 +11,7 @@ static unsigned long overlap(struct folio *folio, pgoff_t first, pgoff_t last)
 }
 
 static unsigned long visit(struct address_space *mapping, pgoff_t first, pgoff_t last,
-			   void (*fn)(struct folio *folio), bool only_used)
+			   void (*fn)(struct folio *folio), bool (*counts)(struct folio *folio))
 {
 	unsigned long pages = 0;
 	struct folio_batch batch;
@@ -21,7 +22,7 @@ static unsigned long visit(struct address_space *mapping, pgoff_t first, pgoff_t
 		for (unsigned int i = 0; i < folio_batch_count(&batch); i++) {
 			struct folio *folio = batch.folios[i];
 
-			if (!only_used || fr_folio_is_used(folio))
+			if (!counts || counts(folio))
 				pages += overlap(folio, first, last);
 			if (fn)
 				fn(folio);
@@ -37,12 +38,29 @@ static unsigned long visit(struct address_space *mapping, pgoff_t first, pgoff_t
 unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgoff_t last,
 			      void (*fn)(struct folio *folio))
 {
-	return visit(mapping, first, last, fn, false);
+	return visit(mapping, first, last, fn, NULL);
 }
 
 unsigned long fr_folios_used(struct address_space *mapping, pgoff_t first, pgoff_t last)
 {
-	return visit(mapping, first, last, NULL, true);
+	return visit(mapping, first, last, NULL, fr_folio_is_used);
+}
+
+static bool is_foreign(struct folio *folio)
+{
+	bool foreign = false;
+
+#ifdef CONFIG_MEMCG
+	rcu_read_lock();
+	foreign = folio_memcg(folio) != current->active_memcg;
+	rcu_read_unlock();
+#endif
+	return foreign;
+}
+
+unsigned long fr_folios_foreign(struct address_space *mapping)
+{
+	return visit(mapping, 0, LONG_MAX, NULL, is_foreign);
 }
 
 void fr_folio_wait(struct folio *folio)

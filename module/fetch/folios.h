@@ -14,6 +14,9 @@ unsigned long fr_folios_visit(struct address_space *mapping, pgoff_t first, pgof
 /* How many of them programs have used. */
 unsigned long fr_folios_used(struct address_space *mapping, pgoff_t first, pgoff_t last);
 
+/* For workers: how many of a file's pages are charged to another cgroup than the actor's. */
+unsigned long fr_folios_foreign(struct address_space *mapping);
+
 /* Leads back to a file's cache without holding anything, while one page stays where it is. */
 struct fr_anchor {
 	struct address_space *mapping;

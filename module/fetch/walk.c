@@ -209,3 +209,15 @@ int fr_walk(struct fr_job *job, struct fr_name name, struct path *path)
 	kfree(walk);
 	return error;
 }
+
+int fr_walk_to(struct fr_job *job, int (*visit)(struct fr_job *job, const struct path *path))
+{
+	struct path path;
+	int error = fr_walk(job, job->name, &path);
+
+	if (error)
+		return error;
+	error = visit ? visit(job, &path) : 0;
+	fr_walk_end(job, &path);
+	return error;
+}

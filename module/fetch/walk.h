@@ -15,4 +15,7 @@
 int fr_walk(struct fr_job *job, struct fr_name name, struct path *path);
 void fr_walk_end(struct fr_job *job, const struct path *path);
 
+/* Runs @visit, if given, on what the job's own name leads to. */
+int fr_walk_to(struct fr_job *job, int (*visit)(struct fr_job *job, const struct path *path));
+
 #endif

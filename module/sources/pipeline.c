@@ -21,6 +21,7 @@
 #include "fetch/queue.h"
 #include "fs/policy.h"
 #include "sources/listers.h"
+#include "sources/loops.h"
 #include "sources/model.h"
 #include "sources/pipeline.h"
 
@@ -99,6 +100,7 @@ static void handle_listing(struct fr_trigger *trigger)
 static void handle(struct fr_trigger *trigger)
 {
 	static struct fr_notes notes;
+	const struct fr_room room = fr_memory_of_cgroup(trigger->actor->memcg);
 	const bool tight = fr_fetch_is_tight(trigger->actor);
 	const struct fr_model *model;
 	struct fr_job *undo;
@@ -106,9 +108,10 @@ static void handle(struct fr_trigger *trigger)
 	fr_ledger_audit(0);
 	while (tight && READ_ONCE(fr_params.replace) && (undo = fr_ledger_give_up(trigger->actor)))
 		fr_queue_submit(undo, trigger->actor, NULL);
+	fr_loops_touched(trigger, room.cache);
 
 	/* Even lookups take memory, and a cgroup with none to spare would kill for them. */
-	if (!fr_memory_of_cgroup(trigger->actor->memcg).pages) {
+	if (!room.pages) {
 		fr_count(refused_budget);
 		return;
 	}
@@ -178,7 +181,7 @@ static bool is_crowded(void)
 	       clock.queued > div_u64(ktime_get_ns() - current->start_time, CROWDED_SHARE);
 }
 
-static bool enqueue(struct file *file, bool missed, const struct fr_miss *miss)
+static bool enqueue(struct file *file, bool missed, const struct fr_miss *miss, u64 spent)
 {
 	const struct fr_account account = fr_account_of_current(NULL);
 	const struct super_block *sb = d_real_inode(file->f_path.dentry)->i_sb;
@@ -209,6 +212,7 @@ static bool enqueue(struct file *file, bool missed, const struct fr_miss *miss)
 		event->trigger.miss = *miss;
 	event->trigger.mount = file->f_path.mnt;
 	event->trigger.is_dir = d_is_dir(file->f_path.dentry);
+	event->trigger.spent = spent;
 	event->trigger.clock = fr_clock_of_current();
 	event->trigger.actor->device = fr_fs_device(sb);
 	event->trigger.actor->depth = fr_fs_depth(sb);
@@ -249,14 +253,15 @@ static void opened_dir(struct file *file)
 	bool waited;
 
 	if (fr_lister_is_cold(inode->i_sb, &waited) && fr_fs_keeps_names(inode) &&
-	    !enqueue(file, waited, NULL))
+	    !enqueue(file, waited, NULL, 0))
 		fr_count(opens_dropped);
 }
 
 void fr_pipeline_opened(struct file *file)
 {
 	struct inode *inode;
-	bool fetched;
+	bool fetched, cold;
+	u64 spent;
 
 	if (S_ISDIR(file_inode(file)->i_mode))
 		opened_dir(file);
@@ -264,11 +269,13 @@ void fr_pipeline_opened(struct file *file)
 		return;
 	inode = d_real_inode(file->f_path.dentry);
 	fetched = fr_ledger_claim(inode, file->f_mode & FMODE_WRITE);
-	if (!fetched && (file->f_mode & FMODE_WRITE || !is_miss(file, inode)))
+	cold = fetched || (!(file->f_mode & FMODE_WRITE) && is_miss(file, inode));
+	spent = fr_loops_opened(inode, cold);
+	if (!cold)
 		return;
 
 	fr_count(first_touches);
-	if (!enqueue(file, !fetched, NULL))
+	if (!enqueue(file, !fetched, NULL, spent))
 		fr_count(opens_dropped);
 }
 
@@ -281,7 +288,7 @@ void fr_pipeline_missed(struct file *file, const struct fr_miss *miss)
 		if (source->strayed)
 			news |= source->strayed(miss);
 	if (news)
-		enqueue(file, true, miss);
+		enqueue(file, true, miss, 0);
 }
 
 struct fr_window fr_pipeline_reached(const struct fr_marker *marker)
@@ -308,6 +315,7 @@ int fr_pipeline_init(void)
 void fr_pipeline_exit(void)
 {
 	flush_work(&handler);
+	fr_loops_exit();
 	fr_for_each_source(source)
 		if (source->exit)
 			source->exit();

@@ -16,6 +16,7 @@ struct address_space;
  * @mount: where; only ever compared
  * @is_dir: it is a listing, which counts as missed if the task has waited since its last
  * @clock: of the task
+ * @spent: see fr_loops_opened()
  * @outlook: how far to look for that user
  * @stock: the models in use
  * @loaded: the one of them that is asked, which knows the name if any does; or NULL
@@ -32,6 +33,7 @@ struct fr_trigger {
 	const struct vfsmount *mount;
 	bool is_dir;
 	struct fr_clock clock;
+	u64 spent;
 	struct fr_outlook outlook;
 	const struct fr_stock *stock;
 	struct fr_loaded *loaded;

@@ -79,3 +79,30 @@ gives_up_cold_files() {
 @test "fetched files that the run has passed by are evicted, and no others" {
 	under y gives_up_cold_files
 }
+
+loops() {
+	mkdir /mnt/loop
+	files make 128 /mnt/loop/{100..291}
+	cold
+	files read "${FILES[@]}"
+	in_cgroup true
+	echo 18M >$GROUP/memory.max
+	in_cgroup job /mnt/loop/* /mnt/loop/* "${FILES[@]}" >/dev/null
+	before=$(bytes_read "$DISK")
+	in_cgroup job /mnt/loop/* "${FILES[@]}" /mnt/loop/* "${FILES[@]}" /mnt/loop/* >/dev/null
+	counts files_given_up -gt 100
+	is $(($(bytes_read "$DISK") - before)) -lt $((3 * 192 * (128 << 10) * 2 / 3))
+	caches $(((REST + 1) * PAGES)) "${FILES[@]}"
+}
+
+# bats test_tags=kasan
+@test "a loop over more than its memory keeps a part cached, and another cgroup's files stay" {
+	before_lru=$(</sys/kernel/mm/lru_gen/enabled)
+	for lru in n y; do
+		echo $lru >/sys/kernel/mm/lru_gen/enabled
+		loops
+		teardown
+		setup
+	done
+	echo "$before_lru" >/sys/kernel/mm/lru_gen/enabled
+}
