@@ -217,7 +217,11 @@ static struct fr_stop *arrive(struct fr_agenda *agenda, u32 place, struct skips 
 /* What lies below @dir comes next, and then what lies beside it. */
 static void stray(struct fr_agenda *agenda, struct fr_name dir)
 {
-	agenda->at = insert(agenda, agenda->count ? agenda->at + 1 : 0, dir, false);
+	const u32 place = insert(agenda, agenda->count ? agenda->at + 1 : 0, dir, false);
+
+	if (place == FR_AGENDA_STOPS)
+		return;
+	agenda->at = place;
 	agenda->lead = max(agenda->lead, FR_LEAD_LEAST);
 	agenda->on_time = false;
 	stop_at(agenda, agenda->at)->visited = true;
