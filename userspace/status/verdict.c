@@ -9,14 +9,18 @@
 /* A loss that is smaller is one wrong start, and no trend. */
 static constexpr s64 NOTICED_NS = 20LL * 1000 * 1000;
 
-/* Wrong guesses run out of credit on any storage, so the price must be high too. */
+/*
+ * Wrong guesses run out of credit on any storage, so the price must be high too.
+ * And where most cold files came in time, what was refused was not missed.
+ */
 static bool is_held_back(const struct fr_status *status)
 {
 	bool slow = false;
 
 	fr_array_each(device, status->devices, const struct fr_device)
 		slow |= device->request + 4 * device->block > device->latency / 4;
-	return slow && COUNT(refused_price) + COUNT(refused_credit) > COUNT(files_fetched);
+	return slow && COUNT(refused_price) + COUNT(refused_credit) > COUNT(files_fetched) &&
+	       2 * COUNT(files_used) <= COUNT(first_touches);
 }
 
 static struct fr_verdict judge_fetches(const struct fr_status *status)

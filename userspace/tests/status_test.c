@@ -44,6 +44,7 @@ static void counters_name_the_obstacle(struct kunit *test)
 		{ "hurting", COLD "files_fetched 3\nbytes_used 1\ntime_saved_ns -30000000\n" },
 		{ "held_back", COLD "files_fetched 3\nbytes_used 1\nrefused_credit 4\n" },
 		{ "held_back", COLD "refused_price 4\n" },
+		{ "helping", COLD "files_fetched 8\nfiles_used 7\nbytes_used 7\nrefused_price 9\n" },
 		{ "helping", ROOM "source_streams_bytes_fetched 9\nsource_streams_bytes_used 8\n" },
 		{ "helping", ROOM "source_crawls_time_saved_ns 5\ntime_saved_ns 5\n" },
 		{ "wasteful", COLD "bytes_used 1\nsource_a_new_one_bytes_wasted 2\n" },
