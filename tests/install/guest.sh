@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# In the guest.  The first boot only runs programs; the second times them on a slow disk.
+# In the guest.  Each boot is one phase: "learn" only runs programs, "gain" times them on a
+# slow disk, "containers" does both under podman, and "secure" is for secure-boot.sh.
 set -eEuo pipefail
 trap '((BASH_SUBSHELL)) || { echo "failed: $BASH_COMMAND"; journalctl -b -n 30 -u "foreread*"; }' ERR
 # shellcheck source=tests/vm/guest.sh
@@ -9,10 +10,16 @@ trap '((BASH_SUBSHELL)) || { echo "failed: $BASH_COMMAND"; journalctl -b -n 30 -
 . tests/corpus/lib.sh
 # shellcheck source=tests/bench/storage.sh
 . tests/bench/storage.sh
+# shellcheck source=tests/install/containers.sh
+. tests/install/containers.sh
 
 NAMES=(py-arrays py-template perl-class build-tinycdb)
+TEAM_JOB=(perl -MPOSIX -MFile::Temp -MGetopt::Long -MIO::Socket -e '')
+STATE=/var/lib/foreread
+short=()
 
 argument() { grep -oP "$1=\K\w+" /proc/cmdline; }
+METHOD=$(argument METHOD)
 
 # Prints the milliseconds, and then pauses as a person would.
 time_run() {
@@ -23,19 +30,65 @@ time_run() {
 	workload_restore $ROOT "$1"
 }
 
-install_deb() { dpkg -i foreread_*.deb >/dev/null; }
-install_source() { systemctl enable --now foreread-learn; }
-
-phase_learn() {
-	"install_$(argument METHOD)"
-	[[ $(LD_DEBUG=libs foreread --version 2>&1) != *R*PATH\ from\ file\ foreread* ]]
+# As they are, where nothing is timed.
+mount_workloads() {
 	KIND=ext4 DISK=/dev/vdb
 	mkdir -p $ROOT
 	storage_mount
+}
+
+install_deb() { dpkg -i foreread_*.deb >/dev/null; }
+install_source() { systemctl enable --now foreread-learn; }
+
+install_upgrade() {
+	insmod old/foreread.ko*
+	dpkg -i --force-depends-version old/foreread_*.deb >/dev/null
+	echo 'exclude = /srv/secret' >>/etc/foreread.conf
+	systemctl restart foreread-learn
+}
+
+kept() { sha256sum /etc/foreread.conf $STATE/model; }
+runs() { find $STATE/runs -name '*.trace'; }
+
+upgrade() {
+	local before count run
+	before=$(kept) count=$(runs | wc -l)
+	install_deb
+	sleep 10
+	systemctl is-active -q foreread-learn
+	[[ $(kept) == "$before" ]]
+	((count > 0 && $(runs | wc -l) >= count))
+	foreread learn --check | grep /srv/secret
+	for run in $(runs); do [[ $(foreread inspect --json "$run") == *'"whole":true'* ]]; done
+	foreread inspect $STATE/model
+	foreread status
+	echo "upgraded with $count runs, all whole"
+}
+
+# A team's model, for the next boot.
+ship() {
+	foreread record -o /tmp/team.trace -- "${TEAM_JOB[@]}" >/dev/null
+	foreread train -o /tmp/team.model /tmp/team.trace 2>/dev/null
+	install -Dm600 -t $STATE/models /tmp/team.model
+}
+
+phase_learn() {
+	"install_$METHOD"
+	mount_workloads
 	for name in "${NAMES[@]}" "${NAMES[@]}"; do time_run "$name" >/dev/null; done
 	sleep 240
+	[[ $METHOD != upgrade ]] || upgrade
+	[[ $(LD_DEBUG=libs foreread --version 2>&1) != *R*PATH\ from\ file\ foreread* ]]
+	ship
 	journalctl -b --no-pager -o cat -u foreread-learn
 	storage_unmount
+}
+
+# judge WHAT COLD HELPED WARM: a shortfall fails the phase at its end, after all figures.
+judge() {
+	local gone=$((100 * ($2 - $3) / ($2 - $4)))
+	echo "$1: cold $2 ms, with foreread $3 ms, warm $4 ms: $gone% of the stall gone"
+	((gone >= 70)) || short+=("$1")
 }
 
 # total cold|warm
@@ -80,25 +133,55 @@ purge() {
 }
 
 phase_gain() {
-	local helped cold warm gone
+	local helped cold warm
 	systemctl is-active -q foreread-learn
 	systemctl show -P ExecMainExitTimestampMonotonic foreread-load |
 		awk '{ printf "model loaded %.1f s into the boot\n", $1 / 1e6; exit !$1 }'
+	grep '^team ' $SYSFS/models
 	storage_create ext4-1ms
 	helped=$(total cold)
 	foreread status
 	systemctl stop foreread-learn
-	echo 0 >$SYSFS/enabled
+	rmmod foreread
 	cold=$(total cold) warm=$(total warm)
-	echo 1 >$SYSFS/enabled
-	gone=$((100 * (cold - helped) / (cold - warm)))
-	echo "cold $cold ms, with foreread $helped ms, warm $warm ms: $gone% of the stall gone"
-	if [[ $(argument METHOD) == deb ]]; then
+	systemctl restart foreread-load
+	judge programs "$cold" "$helped" "$warm"
+	if [[ $METHOD == deb ]]; then
+		foreread status --prometheus | promtool check metrics
 		costs
-		purge
 	fi
-	((gone >= 70))
+}
+
+phase_containers() {
+	containers
+	purge
+}
+
+refuses_unsigned() {
+	local refusal
+	# Without its last byte, the signature is not found.
+	xz -dcf "$(modinfo -n foreread)" | head -c -1 >/tmp/unsigned.ko
+	refusal=$(! insmod /tmp/unsigned.ko 2>&1)
+	grep 'Key was rejected' <<<"$refusal"
+}
+
+phase_secure() {
+	mokutil --sb-state | grep enabled
+	grep -F '[integrity]' /sys/kernel/security/lockdown
+	refuses_unsigned
+	install_deb
+	modinfo -F signer foreread | grep DKMS
+	drop_caches
+	ship
+	foreread record --pid $$ -o /tmp/attached.trace -- true
+	foreread load --name team /tmp/team.model
+	drop_caches
+	"${TEAM_JOB[@]}" >/dev/null
+	foreread status
+	grep '^team files_fetched [1-9]' "${STATS%/*}/models"
+	systemctl is-active foreread-learn
 }
 
 "phase_$(argument PHASE)"
+((${#short[@]} == 0))
 echo passed
