@@ -6,6 +6,7 @@
  */
 #include <linux/blk_types.h>
 #include <linux/cgroup.h>
+#include <linux/sched/stat.h>
 #include <linux/seq_file.h>
 #include <linux/task_io_accounting_ops.h>
 
@@ -134,14 +135,19 @@ static struct fr_purse *find_purse(const struct fr_actor *actor, const struct fr
 	return purse;
 }
 
+static u64 time_queued(void)
+{
+#ifdef CONFIG_SCHED_INFO
+	return current->sched_info.run_delay;
+#else
+	return 0;
+#endif
+}
+
 struct fr_clock fr_clock_of_current(void)
 {
-	struct fr_clock clock = { current->pid, current->se.sum_exec_runtime };
-
-#ifdef CONFIG_SCHED_INFO
-	clock.queued = current->sched_info.run_delay;
-#endif
-	return clock;
+	return (struct fr_clock){ current->pid, current->se.sum_exec_runtime,
+				  single_task_running() ? 0 : time_queued() };
 }
 
 static void note_touch(struct fr_purse *purse, const struct fr_clock *clock)
@@ -346,10 +352,8 @@ bool fr_governor_is_overdue(const struct fr_job *job)
 
 static struct fr_meter read_meter(void)
 {
-	const struct fr_clock clock = fr_clock_of_current();
-
-	return (struct fr_meter){ ktime_get_ns(), clock.ran + clock.queued, current->nvcsw,
-				  task_io_get_inblock(current) };
+	return (struct fr_meter){ ktime_get_ns(), current->se.sum_exec_runtime + time_queued(),
+				  current->nvcsw, task_io_get_inblock(current) };
 }
 
 void fr_governor_start(struct fr_job *job)
@@ -379,7 +383,8 @@ static void end_walk(struct fr_job *job)
 	job->pass.walking = false;
 	if (load.requests && (MAJOR(job->pass.device) || job->ops->times_lane))
 		fr_lane_learn(lane_of(job), &(struct fr_flight){ load, before->now, after.now,
-								 after.busy - before->busy, sleeps });
+								 after.busy - before->busy, sleeps,
+								 job->ops->times_lane && sleeps == load.requests });
 	stake(purse, lane_of(job)->limit.request ? (struct fr_load){ blocks, blocks } : load);
 	release(purse, TICKET);
 	purse->lookups = fr_load_add(purse->lookups, load);

@@ -31,7 +31,10 @@ struct fr_grant {
 	struct fr_price price;
 };
 
-/* How long a task has had a CPU so far, and how long it has waited for one. */
+/*
+ * How long a task has had a CPU so far, and how long it has waited for one.  The second
+ * is 0 while no other task wants its CPU, as it may have waited only for our own workers.
+ */
 struct fr_clock {
 	pid_t task;
 	u64 ran;

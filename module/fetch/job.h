@@ -22,7 +22,7 @@ struct fr_job_ops {
 	void (*release)(struct fr_job *job);
 	/* It leaves nothing but names, so it has no use where those are not kept. */
 	bool only_names;
-	/* No flight need follow it, so its walk has to time even a lane that is no disk. */
+	/* No flight need follow it, so its walk has to time the lane, even one that is no disk. */
 	bool times_lane;
 };
 

@@ -32,7 +32,7 @@ QUICK=(gru accuracy "ext4-1ms/$UNSEEN,git-status-again" streams)
 ALL=(
 	gru accuracy scale ten loop hostile streams/all
 	"large/ext4-5ms,ext4-1ms,overlay-5ms,nfs4-5ms" "large/ext4-5ms/one-file,six-files,ten-times,no-room,sparse"
-	"large/ext4-1ms,ext4-5ms,ext4-capped,nocto-1ms/trees/$PLAIN"
+	"large/ext4-1ms,ext4-5ms,ext4-capped/trees/$PLAIN,no-model-warm" "large/nocto-1ms/du,git/$PLAIN"
 	"large/ext4-1ms,ext4-5ms,ext4-capped/sets/$PLAIN"
 	ext4-{1ms,5ms,capped}"+large/node-start,java-start/$PLAIN"
 	ext4-{1ms,5ms,capped}"/ruby-use-cache/$BOUNDS"
