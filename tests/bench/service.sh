@@ -173,7 +173,7 @@ part_try() {
 	done
 }
 
-# load COUNT: the machine's CPU time in parts of 10,000, over that many jobs of 12,000 opens.
+# load COUNT: the machine's CPU time in parts of 10,000, over that many jobs of about 14,000 opens.
 load() {
 	local microseconds
 	# shellcheck disable=SC2016 # for the inner shell

@@ -43,7 +43,7 @@ constexpr int FR_MAX_JUDGED = 64;
 constexpr gint64 FR_MIN_ADVANCE = 50 * G_TIME_SPAN_MILLISECOND;
 constexpr gint64 FR_MAX_ADVANCE = 4 * G_TIME_SPAN_SECOND;
 /* What the probes cost the recorded process, which the service cannot measure. */
-constexpr int FR_RECORD_NS = 1000;
+constexpr int FR_RECORD_NS = 1500;
 
 /* Training waits for a lull in the news, but not for ever. */
 constexpr gint64 FR_TRAIN_LULL = 30 * G_TIME_SPAN_SECOND;
