@@ -37,10 +37,12 @@ stage_no-silent-open() {
 		bats --tap --filter-tags opens tests/scenarios
 }
 
-(($#)) || set -- arm64 neon 7.3 no-silent-open
+stage_unfit-kernel() { tests/install/unfit-kernel.sh; }
+
+(($#)) || set -- arm64 neon 7.3 no-silent-open unfit-kernel
 mkdir -p build
 for stage; do
-	[[ $(type -t "stage_$stage") ]] || die "the stages are: arm64 neon 7.3 no-silent-open"
+	[[ $(type -t "stage_$stage") ]] || die "the stages are: arm64 neon 7.3 no-silent-open unfit-kernel"
 	say "$stage"
 	"stage_$stage"
 done

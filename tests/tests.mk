@@ -44,7 +44,7 @@ test: host
 test-differential: host
 	@tests/run.sh differential-long
 
-test-ports: host
+test-ports: host deb
 	@tests/ports.sh $(ONLY)
 
 test-install: host deb
