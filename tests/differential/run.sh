@@ -7,7 +7,8 @@
 #   -n CALLS   on each file system, rounded up to whole rounds; default 400
 #   -c         check the test itself: neither run has the module
 #
-# KIND is one of storage.sh's; the default is all.  The answers and counters are left in /out.
+# KIND is one of storage.sh's; the default is those of "make test".  The answers and
+# counters are left in /out.
 set -euo pipefail
 # shellcheck source=tests/vm/guest.sh
 . tests/vm/guest.sh
@@ -16,7 +17,7 @@ STORAGE=$PWD/tests/differential/storage.sh
 MODEL=/tmp/differential.model
 DIFFERENCES_SHOWN=12
 # Whether NFSv4 grants a lease depends on a delegation, which is the server's to refuse.
-declare -A TRAITS=([ext4]=local [overlay]='local layers' [nfs4]=no-leases)
+declare -A TRAITS=([overlay]='local layers' [nfs3]='' [nfs4]=no-leases [gluster]='')
 
 seed=1 calls=400 control='' failed=0
 while getopts s:n:c option; do
@@ -111,7 +112,7 @@ same_answers() {
 
 [[ $control ]] || train
 for kind; do
-	read -ra traits <<<"${TRAITS[$kind]-}"
+	read -ra traits <<<"${TRAITS[$kind]-local}"
 	sequence run "$seed" "$calls" "${traits[@]}" >/tmp/sequence
 	"$STORAGE" "$kind" make
 	play "$kind" first

@@ -6,8 +6,8 @@
 #   storage.sh KIND mount ROUND   the first client's view at /mnt, cold
 #   storage.sh KIND destroy
 #
-# KIND is ext4, overlay, nfs3, nfs4 or gluster.  A local disk has no second client, so
-# there /remote is /mnt.
+# KIND is ext4, xfs, btrfs, f2fs, erofs, squashfs, overlay, nfs3, nfs4 or gluster.  A local
+# disk has no second client, so there /remote is /mnt.
 set -euo pipefail
 # shellcheck source=tests/vm/guest.sh
 . "${0%/*}/../vm/guest.sh"
@@ -22,22 +22,37 @@ make_tree() {
 	sequence tree | perform | awk '!/=> done$/ { print; failed = 1 } END { exit failed }' >&2
 }
 
-# make_disk MICROSECONDS MIB_PER_SECOND FOLDER
+# make_disk MICROSECONDS MIB_PER_SECOND FOLDER [FILESYSTEM]
 make_disk() {
 	ln -sf "$(slow_disk differential 512 "$1" "$2")" $DISK
-	mkfs.ext4 -qF -b 4096 -N 8192 -E lazy_itable_init=0,lazy_journal_init=1 $DISK
+	case ${4:-ext4} in
+	ext4) mkfs.ext4 -qF -b 4096 -N 8192 -E lazy_itable_init=0,lazy_journal_init=1 $DISK ;;
+	*) "mkfs.$4" -qf $DISK >/dev/null ;;
+	esac
 	mkdir -p "$3"
 	mount $DISK "$3"
 }
 
-ext4_make() {
-	make_disk $LATENCY 50 /mnt
+disk_make() {
+	make_disk $LATENCY 50 /mnt "$KIND"
 	make_tree /mnt
 	umount /mnt
 }
 
-ext4_mount() { mount -t ext4 $DISK /mnt; }
-ext4_destroy() { remove_disk differential; }
+disk_mount() { mount -t "$KIND" $DISK /mnt; }
+disk_destroy() { remove_disk differential; }
+
+image_make() {
+	mkdir /tmp/draft
+	make_tree /tmp/draft
+	ln -sfn /mnt /remote
+	ln -sf "$(slow_disk differential 512 $LATENCY 50)" $DISK
+	write_image "$KIND" /tmp/draft $DISK
+	rm -r /tmp/draft
+}
+
+image_mount() { mount -t "$KIND" -o ro $DISK /mnt; }
+image_destroy() { disk_destroy; }
 
 overlay_make() {
 	make_disk $LATENCY 50 /layers
@@ -58,7 +73,7 @@ overlay_mount() {
 		overlay /mnt
 }
 
-overlay_destroy() { ext4_destroy; }
+overlay_destroy() { disk_destroy; }
 
 # The second client is the server itself.  Another mount would share the first one's
 # NFSv4 client, and with it the delegations.
@@ -109,4 +124,9 @@ gluster_destroy() {
 	remove_disk differential
 }
 
-"$1_$2" "${@:3}"
+KIND=$1
+case $KIND in
+ext4 | xfs | btrfs | f2fs) "disk_$2" "${@:3}" ;;
+erofs | squashfs) "image_$2" "${@:3}" ;;
+*) "$1_$2" "${@:3}" ;;
+esac

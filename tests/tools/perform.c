@@ -17,6 +17,7 @@
 #include <glib.h>
 #include <grp.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdint.h>
@@ -27,7 +28,9 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <sys/vfs.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -189,6 +192,24 @@ static void do_append(const struct call *call)
 	write_some(call, O_APPEND | O_DSYNC, call->line);
 }
 
+/*
+ * XFS refuses a write that must not wait if it would have to change the file's
+ * times, and so whenever the clock has ticked since the last one.
+ */
+static void touch_after_tick(int fd)
+{
+	struct timespec before, now;
+	struct statfs fs;
+
+	if (fstatfs(fd, &fs) || fs.f_type != XFS_SUPER_MAGIC)
+		return;
+	clock_gettime(CLOCK_REALTIME_COARSE, &before);
+	do
+		clock_gettime(CLOCK_REALTIME_COARSE, &now);
+	while (now.tv_nsec == before.tv_nsec);
+	went("futimens", futimens(fd, nullptr));
+}
+
 static void do_direct(const struct call *call)
 {
 	const struct iovec block = { buffer, BLOCK };
@@ -199,6 +220,7 @@ static void do_direct(const struct call *call)
 	fill(call->line, 0, BLOCK);
 	/* The first write to a cold file may have to clear its setuid bit, and so always waits. */
 	went("pwrite", pwrite(fd, buffer, BLOCK, BLOCK));
+	touch_after_tick(fd);
 	went("pwritev2", pwritev2(fd, &block, 1, 0, RWF_NOWAIT));
 	went("close", close(fd));
 }
