@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# ports.sh [STAGE...]: the newest kernel and arm64, which "make test" leaves out.
+# ports.sh [STAGE...]: the kernels, CPUs and file systems that "make test" leaves out.
 # shellcheck source=tests/vm/lib.sh
 . "$(dirname "$0")/vm/lib.sh"
 cd "$TOP"
@@ -37,12 +37,35 @@ stage_no-silent-open() {
 		bats --tap --filter-tags opens tests/scenarios
 }
 
+# on FILESYSTEM TAG [VARIABLE=VALUE]
+on() {
+	tests/vm/run.sh -v -s 600 -o "build/guest/$1-$2" env FILESYSTEM="$1" "${@:3}" \
+		bats --tap --filter-tags "$2" tests/scenarios/{fetch,invisible,answers}.bats
+}
+
+stage_xfs() { on xfs disk; }
+stage_btrfs() { on btrfs disk; }
+stage_f2fs() { on f2fs disk; }
+# The others ask what is cached through a direct open, which squashfs refuses.
+stage_squashfs() { on squashfs image; }
+
+stage_erofs() {
+	on erofs image
+	on erofs new-image DRAFTED=yes
+}
+
+stage_differential() {
+	tests/vm/run.sh -v -a mitigations=off -o build/guest/differential-ports \
+		tests/differential/run.sh xfs btrfs f2fs erofs squashfs
+}
+
 stage_unfit-kernel() { tests/install/unfit-kernel.sh; }
 
-(($#)) || set -- arm64 neon 7.3 no-silent-open unfit-kernel
+STAGES=(xfs btrfs f2fs erofs squashfs differential neon arm64 7.3 no-silent-open unfit-kernel)
+(($#)) || set -- "${STAGES[@]}"
 mkdir -p build
 for stage; do
-	[[ $(type -t "stage_$stage") ]] || die "the stages are: arm64 neon 7.3 no-silent-open unfit-kernel"
+	[[ $(type -t "stage_$stage") ]] || die "the stages are: ${STAGES[*]}"
 	say "$stage"
 	"stage_$stage"
 done

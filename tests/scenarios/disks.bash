@@ -2,8 +2,8 @@
 # The file system at /mnt: ext4, or else $FILESYSTEM.
 #
 # EROFS and squashfs cannot be written, so they take only the scenarios with one of two tags.
-# One tagged "image" changes nothing.  One tagged "new-image" starts on a draft, on
-# another disk, and its "cold" mounts an image of that.
+# One tagged "image" changes nothing.  One tagged "new-image" needs DRAFTED=yes: it starts on
+# a draft, on another disk, and its "cold" mounts an image of that.
 # shellcheck disable=SC2034,SC2153 # the tests use $LAYERS, and the suite sets $DISK
 
 export FILESYSTEM=${FILESYSTEM:-ext4}
@@ -18,7 +18,7 @@ LAYERS=/mnt
 make_disks() {
 	export DISK DRAFT
 	DISK=$(slow_disk scenarios "$([[ $FILESYSTEM == ext4 ]] && echo 64 || echo 320)" 1000)
-	! is_image || DRAFT=$(slow_disk draft 64 50)
+	[[ ! $DRAFTED ]] || DRAFT=$(slow_disk draft 64 50)
 }
 
 # mount_disk [OPTIONS]
@@ -39,7 +39,7 @@ fresh_disk() {
 		mount_disk
 		cp -a /tmp/suite/disk/. /mnt
 		umount /mnt
-	elif [[ " ${BATS_TEST_TAGS[*]-} " == *" new-image "* ]]; then
+	elif [[ $DRAFT ]]; then
 		small_ext4 "$DRAFT"
 		mount "$DRAFT" /mnt
 		return
@@ -47,6 +47,8 @@ fresh_disk() {
 		write_image "$FILESYSTEM" /tmp/suite/disk "$DISK"
 	fi
 	mount_disk
+	! is_image || [[ $BATS_TEST_DESCRIPTION != "no lease is broken"* ]] ||
+		skip "its counts need a holder that has the file open for writing"
 }
 
 # cold [OPTIONS]: empties the disk's caches alone.  The guest's programs would be slow to come back.

@@ -7,6 +7,7 @@
  * bystander COUNT FIFO COMMAND...   keep COUNT threads blocked in open(2)
  */
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -37,6 +38,8 @@ static int lease(const char *path, char **command)
 {
 	int fd = open(path, O_RDWR | O_CLOEXEC), failed;
 
+	if (fd < 0 && errno == EROFS)
+		fd = open(path, O_RDONLY | O_CLOEXEC);
 	signal(SIGIO, SIG_IGN);
 	if (fd < 0 || fcntl(fd, F_SETLEASE, F_WRLCK))
 		err(1, "%s", path);
