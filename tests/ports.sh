@@ -28,6 +28,7 @@ stage_neon() {
 	tests/vm/trixie.sh qemu-aarch64 build/gru_test-arm64
 }
 
+stage_7.2() { tests/vm/scenarios.sh 7.2; }
 stage_7.3() { tests/vm/scenarios.sh 7.3; }
 
 # As on the kernels that export no silent open, with the scenarios in which a worker opens.
@@ -61,7 +62,7 @@ stage_differential() {
 
 stage_unfit-kernel() { tests/install/unfit-kernel.sh; }
 
-STAGES=(xfs btrfs f2fs erofs squashfs differential neon arm64 7.3 no-silent-open unfit-kernel)
+STAGES=(xfs btrfs f2fs erofs squashfs differential neon arm64 7.2 7.3 no-silent-open unfit-kernel)
 (($#)) || set -- "${STAGES[@]}"
 mkdir -p build
 for stage; do

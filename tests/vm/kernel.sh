@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# kernel.sh 6.1|6.12|7.3|7.3-arm64|6.12-arm64|debug|source: put a kernel in the cache, print its folder.
+# kernel.sh 6.1|6.12|7.2|7.3|7.3-arm64|6.12-arm64|debug|source: put a kernel in the cache, print its folder.
 #
 # A kernel's folder holds vmlinuz, build (for KDIR) and lib/modules; for
 # arm64, only build.
@@ -96,7 +96,7 @@ debug() {
 case ${1-} in
 6.1) cached linux-6.1 "$(declare -f stock)" stock amd64 ;;
 6.12) cached linux-6.12 "$(declare -f stock)" stock 6.12-amd64 ;;
-7.3 | 7.3-arm64 | 6.12-arm64)
+7.2 | 7.3 | 7.3-arm64 | 6.12-arm64)
 	trixie
 	IFS=- read -r series cpu <<<"$1"
 	cached "linux-$1" "$(declare -f trixie_kernel)" trixie_kernel "$series" "${cpu:-amd64}"
@@ -108,5 +108,5 @@ debug)
 	source=$("$0" source)
 	cached linux-debug "$(grep CONFIG "$CONFIG"; declare -f debug)" debug "$source"
 	;;
-*) die "usage: kernel.sh 6.1|6.12|7.3|7.3-arm64|6.12-arm64|debug|source" ;;
+*) die "usage: kernel.sh 6.1|6.12|7.2|7.3|7.3-arm64|6.12-arm64|debug|source" ;;
 esac

@@ -3,7 +3,7 @@
 # Run a command as root in a QEMU guest that has no network device.
 #
 # usage: run.sh [OPTION...] COMMAND [ARGUMENT...]
-#   -k KERNEL   6.1, 6.12 (the default), 7.3 or debug
+#   -k KERNEL   6.1, 6.12 (the default), 7.2, 7.3 or debug
 #   -c CPUS     default 2
 #   -m MEMORY   default 2G
 #   -v          virtual time: one CPU, one instruction per nanosecond
