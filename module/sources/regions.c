@@ -26,6 +26,8 @@
 /* The pipeline hears of a visit after each eighth more of waiting, within these bounds. */
 #define LEAST_NEWS	(NSEC_PER_MSEC / 2)
 #define MOST_NEWS	(16 * NSEC_PER_MSEC)
+/* In a file that a model knows, fewer misses only show that its ranges came late. */
+#define KNOWN_MISSES	16
 /* A purchase goes out in jobs of this size, and so many of them at a time. */
 #define LOT_BLOCKS	4096U
 #define LOTS		32
@@ -187,7 +189,8 @@ static struct fr_extent buy(struct visit *visit, struct fr_trigger *trigger, str
 	const u32 stored = min(region.count, miss->stored);
 	const u32 rest = stored - div_u64((u64)stored * min(miss->cached, miss->stored), miss->stored | 1);
 
-	if (!rest || !fr_memory_holds(trigger->actor->memcg, stored >> (PAGE_SHIFT - FR_BLOCK_SHIFT)) ||
+	if (!rest || (trigger->known && visit->scatter.misses < KNOWN_MISSES) ||
+	    !fr_memory_holds(trigger->actor->memcg, stored >> (PAGE_SHIFT - FR_BLOCK_SHIFT)) ||
 	    !fr_governor_buys(trigger->actor, &fr_region_source.tally, &visit->rent,
 			      (struct fr_load){ 1, rest }))
 		return (struct fr_extent){};
