@@ -3,8 +3,10 @@
 #ifndef FR_COMPAT_H
 #define FR_COMPAT_H
 
+#include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/fs_struct.h>
+#include <linux/module.h>
 #include <linux/mount.h>
 #include <linux/namei.h>
 #include <linux/pagemap.h>
