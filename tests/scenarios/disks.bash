@@ -47,8 +47,6 @@ fresh_disk() {
 		write_image "$FILESYSTEM" /tmp/suite/disk "$DISK"
 	fi
 	mount_disk
-	! is_image || [[ $BATS_TEST_DESCRIPTION != "no lease is broken"* ]] ||
-		skip "its counts need a holder that has the file open for writing"
 }
 
 # cold [OPTIONS]: empties the disk's caches alone.  The guest's programs would be slow to come back.

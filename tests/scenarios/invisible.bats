@@ -49,7 +49,6 @@ overlay() {
 	done
 }
 
-# bats test_tags=image
 @test "no lease is broken, also below an overlay" {
 	bystander lease "$TREE/01" bash -c trigger
 	counts files_fetched -eq $((REST - 1))
