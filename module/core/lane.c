@@ -110,6 +110,7 @@ void fr_lane_learn(struct fr_lane *lane, const struct fr_flight *flight)
 	const u64 time = min(flight->landed - flight->sent, LONGEST);
 	const u64 pause = flight->landed - min(lane->landed, flight->landed);
 	const struct fr_load load = flight->load;
+	const u64 known = load.requests * (lane->least.request - CPU_REQUEST);
 	u64 held_up, foreseen, share;
 
 	if (flight->timed || !lane->latency)
@@ -117,10 +118,11 @@ void fr_lane_learn(struct fr_lane *lane, const struct fr_flight *flight)
 	/* An eighth more is jitter. */
 	held_up = time - min(time, flight->busy + flight->trips * lane->latency * 9 / 8);
 	held_up = min(held_up, pause);
-	foreseen = min(held_up, load.requests * (lane->least.request - CPU_REQUEST));
+	foreseen = min(held_up, known);
 	held_up -= foreseen;
-	/* Blame is shared as the prices stand.  Flights of different sizes tell the two apart. */
-	share = div64_u64(load.requests * lane->price.request * ONE, fr_cost(lane->price, load) + 1);
+	/* Other blame is shared as the rest of the prices stands.  Flights' sizes tell the two apart. */
+	share = div64_u64((load.requests * lane->price.request - known) * ONE,
+			  fr_cost(lane->price, load) - known + 1);
 	add_evidence(&lane->requests, foreseen + held_up * share / ONE, load.requests, pause);
 	add_evidence(&lane->blocks, held_up * (ONE - share) / ONE, load.blocks, pause);
 	lane->landed += pause;
