@@ -99,6 +99,7 @@ static int read_entries(struct fr_job *job, const struct path *dir, struct fr_li
 {
 	struct reading reading = { .context.actor = collect, .listing = listing, .dir = dir->dentry };
 	const bool in_parts = listing && listing->in_parts;
+	const u64 largest = listing && listing->largest ? listing->largest : U64_MAX;
 	const struct inode *inode = d_inode(dir->dentry);
 	struct fr_opened opened;
 	u32 before;
@@ -109,7 +110,7 @@ static int read_entries(struct fr_job *job, const struct path *dir, struct fr_li
 	if (IS_ENCRYPTED(inode) || (job->within && job->within != dir->mnt))
 		return -EXDEV;
 	/* On most file systems the size tells, and saves reading the first thousands. */
-	if (!in_parts && i_size_read(inode) > 4 * FR_LISTING_BYTES)
+	if (!in_parts && i_size_read(inode) > min_t(u64, largest, 4 * FR_LISTING_BYTES))
 		return -EFBIG;
 	error = fr_open(job, dir, &opened);
 	if (error)
@@ -183,7 +184,7 @@ struct fr_name fr_dirent_path(const struct fr_dirent *entry, char *path, u32 len
 	return (struct fr_name){ path, length + 1 + entry->name.length };
 }
 
-int fr_listing_each(struct fr_job *job, fr_entry_fn *fn)
+int fr_listing_each(struct fr_job *job, u64 largest, fr_entry_fn *fn)
 {
 	const u32 length = fr_path_dir(job->name).length;
 	char *path = kmalloc(PATH_MAX, FR_GFP);
@@ -191,6 +192,7 @@ int fr_listing_each(struct fr_job *job, fr_entry_fn *fn)
 	const struct fr_dirent *entry;
 	int error;
 
+	listing.largest = largest;
 	error = path ? fr_listing_read(job, fr_path_dir(job->name), &listing) : -ENOMEM;
 	if (error)
 		goto out;

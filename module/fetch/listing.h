@@ -24,10 +24,11 @@ struct fr_dirent {
 };
 
 /**
- * struct fr_listing - a directory's entries; the caller may set @peeks and @in_parts
+ * struct fr_listing - a directory's entries; the caller may set @largest, @peeks and @in_parts
  * @entries: in the file system's order
  * @files: how many of them are not directories
  * @folders: and how many are
+ * @largest: if not 0, a directory of a greater size is too large
  * @peeks: the program asks for attributes, so find out which names are cached
  * @in_parts: a directory that is too large is no error, and gives a part from @position on
  * @position: where the next part begins, or 0 after the last
@@ -38,6 +39,7 @@ struct fr_listing {
 	struct list_head entries;
 	u32 files;
 	u32 folders;
+	u64 largest;
 	bool peeks;
 	bool in_parts;
 	loff_t position;
@@ -61,7 +63,7 @@ struct fr_name fr_dirent_path(const struct fr_dirent *entry, char *path, u32 len
 /* @path, one of a directory's @files, is good during the call.  Returns false to stop. */
 typedef bool fr_entry_fn(struct fr_job *job, struct fr_name path, u32 files);
 
-/* Calls @fn on each regular file that lies beside the job's name. */
-int fr_listing_each(struct fr_job *job, fr_entry_fn *fn);
+/* Calls @fn on each regular file that lies beside the job's name.  @largest: as above. */
+int fr_listing_each(struct fr_job *job, u64 largest, fr_entry_fn *fn);
 
 #endif

@@ -228,7 +228,7 @@ static bool emit_entry(struct fr_job *job, struct fr_name path, u32 files)
 
 static int list_siblings(struct fr_job *job)
 {
-	fr_listing_each(job, emit_entry);
+	fr_listing_each(job, 0, emit_entry);
 	return 0;
 }
 

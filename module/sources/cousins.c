@@ -15,8 +15,9 @@
 #include "fetch/queue.h"
 #include "sources/source.h"
 
-/* With more folders than this, one is a library of strangers and not a package. */
+/* With more folders than this, or a greater size, one is a library of strangers and not a package. */
 #define MOST_FOLDERS	48
+#define LARGEST		SZ_16K
 /* A program that touches fewer unknown files is no start. */
 #define LEAST_TOUCHES	4
 /* A cousin is needed late, if at all. */
@@ -56,7 +57,7 @@ static void guess_in_each(struct call *call, const struct fr_listing *listing, c
 static int run(struct fr_job *job)
 {
 	struct call *call = container_of(job, struct call, job);
-	struct fr_listing listing = FR_LISTING_INIT(listing);
+	struct fr_listing listing = { LIST_HEAD_INIT(listing.entries), .largest = LARGEST };
 	char *path = kmalloc(PATH_MAX, FR_GFP);
 	int error = path ? fr_listing_read(job, (struct fr_name){ job->name.text, call->top }, &listing) :
 			   -ENOMEM;

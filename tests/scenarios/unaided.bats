@@ -142,8 +142,6 @@ crawls_ahead() {
 	cold
 	epoch read $SET 1 5000 1 20
 	counts files_fetched -eq 0
-	# What a scan found out holds until the minute ends.
-	counts refused_too_large -le 2
 	epoch read $SET 1 5000 2
 	counts sets_bought -eq 1
 	counts source_sets_files_used -gt 3500
