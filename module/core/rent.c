@@ -19,6 +19,17 @@
 #define EARLY	4
 /* Of a lane that has not been timed. */
 #define LATENCY	1000000ULL
+/* A program that waits for less than this share of its time saves up for no purchase. */
+#define UPKEEP	8
+
+/* Few of its misses are still to come, and the purchase would take the CPU that it needs. */
+void fr_rent_age(struct fr_rent *rent, u64 time, u64 latency)
+{
+	const u64 trips = div64_u64(time, UPKEEP * (latency ?: LATENCY));
+
+	if (!rent->lent && rent->trips)
+		rent->trips -= min(trips, rent->trips - 1);
+}
 
 static bool is_affordable(const struct fr_rent *rent, struct fr_credit *credit,
 			  const struct fr_lane *lane, struct fr_load rest)

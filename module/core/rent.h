@@ -19,6 +19,9 @@ struct fr_rent {
 	u64 asked;
 };
 
+/* So much @time has gone by, on a lane of that @latency. */
+void fr_rent_age(struct fr_rent *rent, u64 time, u64 latency);
+
 /* Lends to @credit if a purchase is due or under way.  Returns whether to guess the @rest now. */
 bool fr_rent_or_buy(struct fr_rent *rent, struct fr_credit *credit, const struct fr_lane *lane,
 		    struct fr_load rest);

@@ -42,6 +42,7 @@
  * @trips: waits at markers since
  * @waited: in all
  * @told: @waited when the pipeline last heard of it
+ * @aged: when its rent last was
  * @next: the block at which a purchase goes on
  * @courses: the core's state, like the next two
  * @scatter: see @courses
@@ -55,6 +56,7 @@ struct visit {
 	u32 trips;
 	u64 waited;
 	u64 told;
+	u64 aged;
 	u32 next;
 	struct fr_courses courses;
 	struct fr_scatter scatter;
@@ -138,6 +140,7 @@ static bool strayed(const struct fr_miss *miss)
 		memset(visit, 0, sizeof(*visit));
 		visit->key = key;
 		visit->seen = now;
+		visit->aged = now;
 		/* If it is cached in part, its open was no first touch. */
 		news = miss->cached || fr_miss_is_peek(miss);
 	}
@@ -189,6 +192,9 @@ static struct fr_extent buy(struct visit *visit, struct fr_trigger *trigger, str
 	const u32 stored = min(region.count, miss->stored);
 	const u32 rest = stored - div_u64((u64)stored * min(miss->cached, miss->stored), miss->stored | 1);
 
+	fr_rent_age(&visit->rent, visit->seen - min(visit->aged, visit->seen),
+		    fr_governor_quote(trigger->actor).latency);
+	visit->aged = visit->seen;
 	if (!rest || (trigger->known && visit->scatter.misses < KNOWN_MISSES) ||
 	    !fr_memory_holds(trigger->actor->memcg, stored >> (PAGE_SHIFT - FR_BLOCK_SHIFT)) ||
 	    !fr_governor_buys(trigger->actor, &fr_region_source.tally, &visit->rent,

@@ -210,6 +210,22 @@ static void a_purchase_risks_the_rent_and_must_pay_before_the_next(struct kunit 
 	KUNIT_EXPECT_LT(test, rent_until_bought(sim, 5000), paid);
 }
 
+static void rare_misses_buy_nothing(struct kunit *test)
+{
+	struct sim *sim = sim_new(test, &generous);
+	struct fr_rent rent = {};
+
+	run(sim, 500 * MS, true);
+	sim->credit = (struct fr_credit){ .faded = sim->now };
+	for (u32 i = 0; i < 5000; i++) {
+		rent.waited += sim->lane.latency;
+		rent.trips++;
+		fr_rent_age(&rent, 20 * sim->lane.latency, sim->lane.latency);
+		KUNIT_EXPECT_FALSE(test, fr_rent_or_buy(&rent, &sim->credit, &sim->lane,
+							(struct fr_load){ 16, 16384 }));
+	}
+}
+
 static void a_small_purchase_needs_no_loan_but_credit(struct kunit *test)
 {
 	const struct fr_load library = { 1, 64 };
@@ -268,6 +284,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_silent_source_that_is_right_earns_only_from_slack),
 	KUNIT_CASE(heads_follow_what_the_program_reads),
 	KUNIT_CASE(a_purchase_risks_the_rent_and_must_pay_before_the_next),
+	KUNIT_CASE(rare_misses_buy_nothing),
 	KUNIT_CASE(a_small_purchase_needs_no_loan_but_credit),
 	KUNIT_CASE(no_evidence_takes_a_price_below_a_limit_or_a_shallow_queue),
 	KUNIT_CASE(streams_go_as_deep_as_others_can_bear),
