@@ -112,7 +112,8 @@ static enum fr_order find_order(struct sweep *sweep, enum fr_order first)
 		sweep->tree.order = (first + i) % FR_ORDERS;
 		sweep->met = 1;
 		sweep->left = fewest;
-		fr_tree_walk(&sweep->tree, fr_trail_name(&sweep->trail, 0));
+		if (!fr_tree_walk(&sweep->tree, fr_trail_name(&sweep->trail, 0)))
+			break;
 		if (sweep->met < FR_TRAIL)
 			continue;
 		best = sweep->tree.order;

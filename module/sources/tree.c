@@ -131,7 +131,7 @@ static bool step(struct fr_tree *tree)
 	return next != FR_TREE_STOP && tree->dirs < tree->most_dirs;
 }
 
-void fr_tree_walk(struct fr_tree *tree, struct fr_name start)
+bool fr_tree_walk(struct fr_tree *tree, struct fr_name start)
 {
 	struct fr_name place = { tree->path, start.length };
 	bool going = true;
@@ -140,10 +140,13 @@ void fr_tree_walk(struct fr_tree *tree, struct fr_name start)
 	tree->dirs = 0;
 	while (going && place.length > tree->top) {
 		going = enter(tree, fr_path_dir(place).length, fr_path_base(place));
+		if (!going && place.length == start.length)
+			return false;
 		place = fr_path_dir(place);
 		while (going && tree->depth)
 			going = step(tree);
 	}
 	while (tree->depth)
 		leave(tree);
+	return true;
 }

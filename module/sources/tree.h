@@ -51,7 +51,10 @@ struct fr_tree {
 	char path[FR_TRAIL_NAME];
 };
 
-/* Visits what comes after @start, a name of less than FR_TRAIL_NAME bytes. */
-void fr_tree_walk(struct fr_tree *tree, struct fr_name start);
+/*
+ * Visits what comes after @start, a name of less than FR_TRAIL_NAME bytes.
+ * Returns false if that cannot be found in its directory.
+ */
+bool fr_tree_walk(struct fr_tree *tree, struct fr_name start);
 
 #endif
