@@ -374,7 +374,10 @@ static void end_walk(struct fr_job *job)
 	const struct fr_meter *before = &job->pass.meter, after = read_meter();
 	const u32 blocks = (after.sectors - before->sectors) >> (FR_BLOCK_SHIFT - SECTOR_SHIFT);
 	const u32 sleeps = after.sleeps - before->sleeps;
-	const struct fr_load load = { MAJOR(job->pass.device) ? min(sleeps, blocks) : sleeps, blocks };
+	/* Where blocks are not counted, a job that does nothing but walk pays for each sleep. */
+	const bool by_blocks = MAJOR(job->pass.device) &&
+			       (IS_ENABLED(CONFIG_TASK_IO_ACCOUNTING) || !job->ops->times_lane);
+	const struct fr_load load = { by_blocks ? min(sleeps, blocks) : sleeps, blocks };
 	struct fr_purse *purse = job->pass.purse;
 
 	lockdep_assert_held(&lock);

@@ -41,7 +41,8 @@ bool fr_lister_is_cold(const struct super_block *sb, bool *waited)
 	if (was.task != now.task)
 		was = (struct lister){};
 	*waited = now.sleeps != was.sleeps &&
-		  (now.sectors != was.sectors || fr_fs_allows(sb, FR_FS_REMOTE));
+		  (now.sectors != was.sectors || fr_fs_allows(sb, FR_FS_REMOTE) ||
+		   !IS_ENABLED(CONFIG_TASK_IO_ACCOUNTING));
 	now.left = *waited ? PATIENCE : was.left - !!was.left;
 	data_race(*slot = now);	/* likewise */
 	return now.left;

@@ -125,7 +125,6 @@ crawls_ahead() {
 	crawls_ahead du "$TREE/deep"
 }
 
-# bats test_tags=kasan
 @test "a shuffled set of folders is bought, and its other kinds of file are not" {
 	epoch make $SET 8 250 4
 	files make 4 $SET/{0..7}/labels.txt
