@@ -156,7 +156,8 @@ bool fr_note_touch(struct fr_notes *notes, const struct fr_model *model,
 	bool fresh = true;
 
 	fr_notes_open(notes, touch->domain);
-	when = fr_notes_find(notes, key);
+	/* A miss is noted twice: a guess that shared its one slot would hide each emptying of the cache. */
+	when = fr_notes_find(notes, key) ?: fr_notes_find(notes, ~key);
 	if (when && touch->missed) {
 		u32 file = model ? fr_model_find(model, touch->path) : FR_NO_FILE;
 
@@ -166,6 +167,8 @@ bool fr_note_touch(struct fr_notes *notes, const struct fr_model *model,
 			fr_notes_forget(notes, touch->domain);
 	}
 	fr_notes_set(notes, key, touch->now);
+	if (touch->missed)
+		fr_notes_set(notes, ~key, touch->now);
 	return fresh;
 }
 
