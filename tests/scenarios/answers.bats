@@ -209,6 +209,8 @@ direct_writes() {
 		    fcntl.fcntl(fd, fcntl.F_SETFL, os.O_DIRECT) if not flags else None
 		    # This one may wait, for the block map and the times.
 		    os.pwrite(fd, page, 8192)
+		    # XFS would refuse if the clock had ticked meanwhile.
+		    os.utime(fd)
 		    print(os.pwritev(fd, [page], 0, os.RWF_NOWAIT))
 	EOF
 }
