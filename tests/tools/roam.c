@@ -197,7 +197,10 @@ int main(int argc, char **argv)
 		pattern++;
 	if (!pattern->name)
 		errx(2, "usage: roam [-w] [-r] PATTERN FILE...");
-	count = strchr(argv[optind], '=') ? strtol(strchr(argv[optind], '=') + 1, nullptr, 10) : LONG_MAX;
+
+	const char *number = strstr(argv[optind], "=");
+
+	count = number ? strtol(number + 1, nullptr, 10) : LONG_MAX;
 	g_random_set_seed(1);
 	while ((path = argv[++optind])) {
 		fd = open(path, mode);
