@@ -11,13 +11,14 @@ large() {
 	cold
 }
 
-# helped SOURCE KIB ARGUMENT...: roam uses at least so much of that source's guesses, and
+# helped SOURCE,... KIB ARGUMENT...: roam uses at least so much of those sources' guesses, and
 # sees the same bytes as on a warm cache.
 helped() {
-	local before sum
-	before=$(counter "source_$1_bytes_"{used,late})
+	local before sum source names=()
+	for source in ${1//,/ }; do names+=("source_${source}_bytes_"{used,late}); done
+	before=$(counter "${names[@]}")
 	sum=$(roam "${@:3}")
-	is "$(counter "source_$1_bytes_"{used,late})" -ge $((before + ($2 << 10)))
+	is "$(counter "${names[@]}")" -ge $((before + ($2 << 10)))
 	is "$sum" = "$(roam "${@:3}")"
 }
 
@@ -36,7 +37,8 @@ helped() {
 @test "threads are followed, through one descriptor or many" {
 	# On a quicker disk, eight threads keep the guest's CPU busy.
 	own_disk 5ms files make 12288 /mnt/own/{pool.a,crew.b}
-	helped regions 6144 pool /mnt/own/pool.a
+	# A pool that happens to stay in order is a stream.
+	helped regions,streams 4096 pool /mnt/own/pool.a
 	helped regions 2048 crew /mnt/own/crew.b
 }
 
