@@ -28,15 +28,13 @@ static void show_file(struct cgroup_subsys_state *blkcg, char *text)
 	text[seq_has_overflowed(&out) ? 0 : out.count] = '\0';
 }
 
-/* The time for @amount, at the rate that follows @key. */
+/* The time for @amount, at the rate that follows @key.  "max" reads as 0. */
 static u64 time_for(const char *line, const char *key, u64 amount)
 {
 	const char *field = strstr(line, key);
-	u64 rate;
+	const u64 rate = field ? memparse(field + strlen(key), NULL) : 0;
 
-	if (!field || sscanf(field + strlen(key), "%llu", &rate) != 1 || !rate)
-		return 0;
-	return div64_u64(amount * NSEC_PER_SEC, rate);
+	return rate ? div64_u64(amount * NSEC_PER_SEC, rate) : 0;
 }
 
 struct fr_price fr_limits_price(struct cgroup_subsys_state *blkcg, dev_t device)
