@@ -197,45 +197,60 @@ detach_during_fetch() {
 	as_without_module detach_during_fetch
 }
 
-# Without lazytime, newer kernels refuse such a write whenever the clock has ticked.
+# in_python: runs its input, which can call write_at_once(FD, OFFSET).
+#
+# XFS and newer kernels refuse such a write if the clock has ticked since the file's times
+# were set.  So those are set just after a tick, by code that has been paged in already.
+in_python() {
+	cat <<-'EOF' >/tmp/writes.py
+		import fcntl, mmap, os, sys, time
+		COARSE = 5
+		page = mmap.mmap(-1, 4096)
+		def write_at_once(fd, offset):
+		    # This one may wait, for the block map.
+		    os.utime(fd)
+		    os.pwritev(fd, [page], 8192, os.RWF_DSYNC)
+		    before = time.clock_gettime_ns(COARSE)
+		    while time.clock_gettime_ns(COARSE) == before: pass
+		    os.utime(fd)
+		    print(os.pwritev(fd, [page], offset, os.RWF_NOWAIT))
+	EOF
+	cat >>/tmp/writes.py
+	python3 -IS /tmp/writes.py "$TREE"
+}
+
+needs_overwrites() { [[ $FILESYSTEM != btrfs ]] || skip "btrfs refuses every such write, as it has to copy"; }
+
 direct_writes() {
 	cold lazytime
 	trigger
-	python3 -IS - "$TREE" <<-'EOF'
-		import fcntl, mmap, os, sys
-		page = mmap.mmap(-1, 4096)
+	in_python <<-'EOF'
 		for name, flags in ("01", os.O_DIRECT), ("02", 0):
 		    fd = os.open(f"{sys.argv[1]}/{name}", os.O_RDWR | flags)
 		    fcntl.fcntl(fd, fcntl.F_SETFL, os.O_DIRECT) if not flags else None
-		    # This one may wait, for the block map and the times.
-		    os.pwrite(fd, page, 8192)
-		    # XFS would refuse if the clock had ticked meanwhile.
-		    os.utime(fd)
-		    print(os.pwritev(fd, [page], 0, os.RWF_NOWAIT))
+		    write_at_once(fd, 0)
 	EOF
 }
 
 # bats test_tags=kasan,disk
 @test "a direct write that must not wait meets no page of ours" {
+	needs_overwrites
 	as_without_module direct_writes
 }
 
 direct_write_ahead_of_stream() {
 	files make 8192 /mnt/large
 	cold lazytime
-	python3 -IS - <<-'EOF'
-		import mmap, os
-		page = mmap.mmap(-1, 4096)
+	in_python <<-'EOF'
 		fd = os.open("/mnt/large", os.O_RDONLY)
 		for _ in range(64): os.read(fd, 64 << 10)
-		fd = os.open("/mnt/large", os.O_RDWR | os.O_DIRECT)
-		os.pwrite(fd, page, 0)
-		print(os.pwritev(fd, [page], (4096 + 256) << 10, os.RWF_NOWAIT))
+		write_at_once(os.open("/mnt/large", os.O_RDWR | os.O_DIRECT), (4096 + 256) << 10)
 	EOF
 }
 
 # bats test_tags=disk
 @test "nor a page that a stream read further ahead" {
+	needs_overwrites
 	as_without_module direct_write_ahead_of_stream
 }
 
