@@ -65,10 +65,10 @@ static unsigned long file_cache(struct mem_cgroup *memcg, int active_share)
 	return max(pages, 0L);
 }
 
-struct fr_room fr_memory_of_cgroup(struct mem_cgroup *memcg)
+/* Under the limit that leaves least, whose @size it sets.  ULONG_MAX if there is none. */
+static unsigned long free_pages_of(struct mem_cgroup *memcg, unsigned long *size)
 {
-	unsigned long size = 0, free = ULONG_MAX;
-	struct fr_room room;
+	unsigned long free = ULONG_MAX;
 
 	for (const struct page_counter *counter = memcg ? &memcg->memory : NULL; counter;
 	     counter = counter->parent) {
@@ -78,24 +78,43 @@ struct fr_room fr_memory_of_cgroup(struct mem_cgroup *memcg)
 
 		if (limit != PAGE_COUNTER_MAX && left < free) {
 			free = left;
-			size = limit;
+			*size = limit;
 		}
 	}
-	if (free == ULONG_MAX)
-		return (struct fr_room){ ULONG_MAX, ULONG_MAX, false };
-	room = room_of(size, free, file_cache(memcg, ACTIVE_SHARE));
-	room.cache = free + file_cache(memcg, 1);
-	return room;
+	return free;
 }
 
 #else
 
-struct fr_room fr_memory_of_cgroup(struct mem_cgroup *memcg)
+static unsigned long file_cache(struct mem_cgroup *memcg, int active_share)
 {
-	return (struct fr_room){ ULONG_MAX, ULONG_MAX, false };
+	return 0;
+}
+
+static unsigned long free_pages_of(struct mem_cgroup *memcg, unsigned long *size)
+{
+	return ULONG_MAX;
 }
 
 #endif
+
+struct fr_room fr_memory_of_cgroup(struct mem_cgroup *memcg)
+{
+	unsigned long size = 0;
+	const unsigned long free = free_pages_of(memcg, &size);
+
+	if (free == ULONG_MAX)
+		return (struct fr_room){ ULONG_MAX, ULONG_MAX, false };
+	return room_of(size, free, file_cache(memcg, ACTIVE_SHARE));
+}
+
+unsigned long fr_memory_for_cache(struct mem_cgroup *memcg)
+{
+	unsigned long size;
+	const unsigned long free = free_pages_of(memcg, &size);
+
+	return free == ULONG_MAX ? 0 : free + file_cache(memcg, 1);
+}
 
 bool fr_memory_holds(struct mem_cgroup *memcg, u64 pages)
 {

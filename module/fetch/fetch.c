@@ -69,11 +69,6 @@ static unsigned long visit_cached(const struct fr_file_job *job, struct address_
 	return pages;
 }
 
-bool fr_fetch_is_tight(const struct fr_actor *actor)
-{
-	return fr_memory_of_cgroup(actor->memcg).tight || fr_memory_of_machine().tight;
-}
-
 /* The classic LRU spares a folio after two accesses, and MGLRU once its count is full. */
 static void keep(struct folio *folio)
 {
@@ -109,8 +104,8 @@ static int size_up(struct fr_file_job *job, const struct path *path, struct inod
 				    BLOCKS_PER_PAGE);
 	wanted = clip(job, size, most);
 	if (mapping->nrpages && !job->guess.file && READ_ONCE(fr_params.replace) &&
-	    fr_fetch_is_tight(job->job.actor) && !fr_fs_allows(inode->i_sb, FR_FS_REMOTE) &&
-	    !path_permission(path, MAY_READ) &&
+	    fr_memory_is_tight(fr_memory_of_cgroup(job->job.actor->memcg)) &&
+	    !fr_fs_allows(inode->i_sb, FR_FS_REMOTE) && !path_permission(path, MAY_READ) &&
 	    visit_cached(job, mapping, fr_known_may_have(inode) ? keep_if_used : keep))
 		fr_count(files_kept);
 	if (mapping->nrpages >= size)

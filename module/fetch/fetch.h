@@ -12,7 +12,4 @@ struct fr_job *fr_fetch_job(const struct fr_guess *guess);
 /* An fr_guess_fn for guesses that the job @parent makes. */
 bool fr_fetch_spawn(const struct fr_guess *guess, void *parent);
 
-/* Whether memory is so short for @actor that hot and cold files should be told apart. */
-bool fr_fetch_is_tight(const struct fr_actor *actor);
-
 #endif

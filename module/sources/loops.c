@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 
 #include "base/bounds.h"
+#include "base/memory.h"
 #include "base/params.h"
 #include "core/loop.h"
 #include "fetch/evict.h"
@@ -87,13 +88,14 @@ static bool is_still_spent(const struct spent *spent, const struct fr_actor *act
 	       lap.tag == lap_for(spent->key, 0).tag && lap.owner == actor->account.group;
 }
 
-void fr_loops_touched(const struct fr_trigger *trigger, unsigned long room)
+void fr_loops_touched(const struct fr_trigger *trigger)
 {
 	struct fr_actor *actor = trigger->actor;
 	struct lag *lag = &lags[actor->account.group % FR_LOOPS];
 	struct spent *oldest = &lag->files[lag->next];
+	const u32 room = READ_ONCE(fr_params.replace) ?
+			 min_t(unsigned long, fr_memory_for_cache(actor->memcg), S32_MAX) : 0;
 
-	room = READ_ONCE(fr_params.replace) ? min_t(unsigned long, room, S32_MAX) : 0;
 	WRITE_ONCE(loops[actor->account.group].room, room);
 	if (room)
 		WRITE_ONCE(missed, jiffies);

@@ -8,8 +8,8 @@
 /* For the hook.  Returns a key for the file if it is to be given up after this use, or 0. */
 u64 fr_loops_opened(const struct inode *inode, bool cold);
 
-/* For the pipeline, at each trigger.  @room is what the cgroup can cache, or 0 without a limit. */
-void fr_loops_touched(const struct fr_trigger *trigger, unsigned long room);
+/* For the pipeline, at each trigger. */
+void fr_loops_touched(const struct fr_trigger *trigger);
 void fr_loops_exit(void);
 
 #endif

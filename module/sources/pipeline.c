@@ -15,7 +15,6 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/params.h"
-#include "fetch/fetch.h"
 #include "fetch/governor.h"
 #include "fetch/ledger.h"
 #include "fetch/queue.h"
@@ -101,14 +100,14 @@ static void handle(struct fr_trigger *trigger)
 {
 	static struct fr_notes notes;
 	const struct fr_room room = fr_memory_of_cgroup(trigger->actor->memcg);
-	const bool tight = fr_fetch_is_tight(trigger->actor);
+	const bool tight = fr_memory_is_tight(room);
 	const struct fr_model *model;
 	struct fr_job *undo;
 
 	fr_ledger_audit(0);
 	while (tight && READ_ONCE(fr_params.replace) && (undo = fr_ledger_give_up(trigger->actor)))
 		fr_queue_submit(undo, trigger->actor, NULL);
-	fr_loops_touched(trigger, room.cache);
+	fr_loops_touched(trigger);
 
 	/* Even lookups take memory, and a cgroup with none to spare would kill for them. */
 	if (!room.pages) {

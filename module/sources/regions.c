@@ -172,15 +172,14 @@ static void submit(struct fr_trigger *trigger, struct fr_guess *guess)
 }
 
 /* The next of the visit's guesses along its courses, or one of no extents. */
-static struct fr_guess follow(struct visit *visit, struct fr_trigger *trigger)
+static struct fr_guess follow(struct visit *visit, const struct fr_lane *lane, u32 size)
 {
 	static struct fr_extent extents[FR_GUESS_EXTENTS];
-	const struct fr_lane lane = fr_governor_quote(trigger->actor);
 	struct fr_guess guess = {};
 
 	for (u32 i = 0; i < FR_COURSES && !guess.nr_extents; i++)
 		if (fr_course_is_due(&visit->courses.all[i]))
-			guess = fr_course_guess(&visit->courses.all[i], &lane, trigger->miss.size, extents);
+			guess = fr_course_guess(&visit->courses.all[i], lane, size, extents);
 	return guess;
 }
 
@@ -192,9 +191,6 @@ static struct fr_extent buy(struct visit *visit, struct fr_trigger *trigger, str
 	const u32 stored = min(region.count, miss->stored);
 	const u32 rest = stored - div_u64((u64)stored * min(miss->cached, miss->stored), miss->stored | 1);
 
-	fr_rent_age(&visit->rent, visit->seen - min(visit->aged, visit->seen),
-		    fr_governor_quote(trigger->actor).latency);
-	visit->aged = visit->seen;
 	if (!rest || (trigger->known && visit->scatter.misses < KNOWN_MISSES) ||
 	    !fr_memory_holds(trigger->actor->memcg, stored >> (PAGE_SHIFT - FR_BLOCK_SHIFT)) ||
 	    !fr_governor_buys(trigger->actor, &fr_region_source.tally, &visit->rent,
@@ -232,7 +228,11 @@ static bool guess_once(struct fr_trigger *trigger, u64 key)
 	spin_lock(&bucket_of(key)->lock);
 	visit = choose(key);
 	if (visit->key == key) {
-		ahead = follow(visit, trigger);
+		const struct fr_lane lane = fr_governor_quote(trigger->actor);
+
+		fr_rent_age(&visit->rent, visit->seen - min(visit->aged, visit->seen), lane.latency);
+		visit->aged = visit->seen;
+		ahead = follow(visit, &lane, trigger->miss.size);
 		if (!ahead.nr_extents)
 			region = buy(visit, trigger, &rest);
 	}
