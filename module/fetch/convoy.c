@@ -13,12 +13,18 @@
 
 #define BLOCK_SECTORS_SHIFT (FR_BLOCK_SHIFT - SECTOR_SHIFT)
 
+/* Where ext4 journals a file's data, its bmap() can stop all writers to flush the journal. */
+static bool may_be_journalled(const struct inode *inode)
+{
+	return !inode->i_mapping->a_ops->migrate_folio;
+}
+
 /* A file in pieces passes for one in a row, and only costs a request more than it seems to. */
 bool fr_convoy_place(struct fr_job *job, struct inode *inode, u32 pages)
 {
 	sector_t block = 0;
 
-	if (bmap(inode, &block) || !block)
+	if (may_be_journalled(inode) || bmap(inode, &block) || !block)
 		return false;
 	job->pass.place = block << (inode->i_blkbits - SECTOR_SHIFT);
 	job->pass.sectors = pages << PAGE_SECTORS_SHIFT;

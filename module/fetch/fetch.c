@@ -133,7 +133,7 @@ static int decide(struct fr_file_job *job, const struct path *path, struct inode
 		error = inode->i_mapping->nrpages ? -EALREADY : 0;
 	} else {
 		error = fr_holes_skip(job, path) ?: size_up(job, path, inode);
-		job->placed = !error && may_ride(job, inode) &&
+		job->placed = !error && may_ride(job, inode) && !path_permission(path, MAY_READ) &&
 			      fr_convoy_place(&job->job, inode, job->extents->count);
 		error = job->placed ? -ERESTART : error;
 	}
