@@ -49,7 +49,7 @@ static void take_copy(struct work_struct *work)
 	queue_delayed_work(fr_system_wq, to_delayed_work(work), PERIOD);
 }
 
-static DECLARE_DELAYED_WORK(copier, take_copy);
+static DECLARE_DEFERRABLE_WORK(copier, take_copy);
 
 void fr_earlier_show(struct seq_file *out)
 {
