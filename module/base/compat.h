@@ -89,15 +89,9 @@ static inline struct qstr fr_dentry_key(const struct dentry *dir, const char *na
 #define fr_nfs_have_delegation(inode) NFS_PROTO(inode)->have_delegation(inode, FMODE_READ)
 #endif
 
-/* An open that no inotify or fanotify watcher hears of. */
-static inline struct file *fr_open_unheard(const struct path *path, int flags)
+/* Makes an O_PATH file and lets the file system open that.  No watcher or lease knows of it. */
+static inline struct file *fr_open_as_path(const struct path *path, int flags)
 {
-#if defined(FR_HAVE_NONOTIFY_FLAG)
-	return dentry_open(path, flags | __FMODE_NONOTIFY, current_cred());
-#elif defined(FR_HAVE_OPEN_NONOTIFY)
-	return dentry_open_nonotify(path, flags, current_cred());
-#else
-	/* Nobody hears of an O_PATH file, so make one and let the file system open that. */
 	struct file *file = dentry_open(path, O_PATH, current_cred());
 	const struct file_operations *fops = IS_ERR(file) ? NULL : fops_get(file_inode(file)->i_fop);
 	int error;
@@ -105,6 +99,7 @@ static inline struct file *fr_open_unheard(const struct path *path, int flags)
 	if (!fops)
 		return file;
 	file->f_flags = flags;
+	file->f_mode |= FMODE_NONOTIFY | (fops->llseek ? FMODE_LSEEK : 0);
 	file_ra_state_init(&file->f_ra, file->f_mapping);
 	error = fops->open ? fops->open(file_inode(file), file) : 0;
 	if (error) {
@@ -114,6 +109,17 @@ static inline struct file *fr_open_unheard(const struct path *path, int flags)
 	}
 	file->f_op = fops;
 	return file;
+}
+
+/* An open that no inotify or fanotify watcher hears of. */
+static inline struct file *fr_open_unheard(const struct path *path, int flags)
+{
+#if defined(FR_HAVE_NONOTIFY_FLAG)
+	return dentry_open(path, flags | __FMODE_NONOTIFY, current_cred());
+#elif defined(FR_HAVE_OPEN_NONOTIFY)
+	return dentry_open_nonotify(path, flags, current_cred());
+#else
+	return fr_open_as_path(path, flags);
 #endif
 }
 

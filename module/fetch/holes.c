@@ -3,6 +3,9 @@
 #include "fetch/holes.h"
 #include "fetch/open.h"
 
+/* A file that takes less room than this explains has holes. */
+#define COMPRESSION 4
+
 /* Other guesses name what a program reads, holes or not. */
 static bool is_blind(const struct fr_guess *guess)
 {
@@ -31,15 +34,18 @@ static void find_data(struct fr_file_job *job, struct file *file)
 	}
 }
 
-/* Only an open file can be asked.  The program has one too, so no other could get a write lease. */
 int fr_holes_skip(struct fr_file_job *job, const struct path *path)
 {
 	const struct inode *inode = d_real_inode(path->dentry);
+	const loff_t stored = (loff_t)inode->i_blocks << SECTOR_SHIFT;
 	struct fr_opened opened;
 	int error;
 
-	if (!is_blind(&job->guess) || (loff_t)inode->i_blocks << SECTOR_SHIFT >= job->size - job->size / 8)
+	if (!is_blind(&job->guess) || stored >= job->size - job->size / 8)
 		return 0;
+	/* Only an open file can be asked, and an overlay would truly open the one in its layer. */
+	if (inode != d_inode(path->dentry))
+		return stored >= job->size / COMPRESSION ? 0 : -EXDEV;
 	error = fr_open(&job->job, path, &opened);
 	if (error)
 		return error;

@@ -5,6 +5,8 @@
 #include "fetch/open.h"
 #include "fetch/queue.h"
 
+#define FLAGS (O_RDONLY | O_LARGEFILE | O_NOATIME | O_NONBLOCK)
+
 static bool is_leased(const struct inode *inode)
 {
 	/* Pairs with the cmpxchg() in locks_get_lock_context(). */
@@ -16,6 +18,8 @@ static bool is_leased(const struct inode *inode)
 int fr_open(struct fr_job *job, const struct path *path, struct fr_opened *opened)
 {
 	const struct fr_policy *policy = fr_policy_of(path->dentry->d_sb);
+	/* A true open of a local file would fail a lease that its program asks for. */
+	const bool local = d_is_reg(path->dentry) && !(policy->allows & FR_FS_REMOTE);
 	int error = fr_queue_may_wait(job, path);
 
 	*opened = (struct fr_opened){ .path = path, .policy = policy };
@@ -29,7 +33,7 @@ int fr_open(struct fr_job *job, const struct path *path, struct fr_opened *opene
 
 	error = path_permission(path, MAY_READ | MAY_OPEN);
 	if (!error) {
-		opened->file = fr_open_unheard(path, O_RDONLY | O_LARGEFILE | O_NOATIME | O_NONBLOCK);
+		opened->file = local ? fr_open_as_path(path, FLAGS) : fr_open_unheard(path, FLAGS);
 		error = PTR_ERR_OR_ZERO(opened->file);
 	}
 	if (error && policy->end)

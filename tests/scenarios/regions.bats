@@ -89,12 +89,37 @@ helped() {
 	helped regions 128 slices $LARGE
 }
 
-@test "a purchase skips holes" {
+sparse() {
 	files make 8192 $LARGE
 	for at in 1 3 5 7; do fallocate --punch-hole -o ${at}M -l 1M $LARGE; done
 	cold
+}
+
+# bats test_tags=opens
+@test "a purchase skips holes" {
+	sparse
 	helped regions 256 random=400 $LARGE
 	is "$(files cached $LARGE)" -lt $((1024 + 400))
+}
+
+# bats test_tags=kasan
+@test "finding them takes no open that a lease or a watcher would notice" {
+	sparse
+	python3 -IS - $LARGE <<-'EOF'
+		import ctypes, fcntl, os, random, sys
+		libc = ctypes.CDLL(None)
+		fd = os.open(sys.argv[1], os.O_RDONLY)
+		watcher = libc.inotify_init1(os.O_NONBLOCK)
+		OPEN_OR_CLOSE = 0x38
+		assert libc.inotify_add_watch(watcher, sys.argv[1].encode(), OPEN_OR_CLOSE) > 0
+		random.seed(1)
+		for _ in range(400):
+		    os.pread(fd, 1, random.randrange(8 << 20))
+		    fcntl.fcntl(fd, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+		    fcntl.fcntl(fd, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+		assert libc.read(watcher, ctypes.create_string_buffer(64), 64) < 0
+	EOF
+	counts source_regions_bytes_fetched -gt 0
 }
 
 @test "a file with a writer of another kind gets no guesses" {
