@@ -24,7 +24,7 @@ int fr_open(struct fr_job *job, const struct path *path, struct fr_opened *opene
 
 	*opened = (struct fr_opened){ .path = path, .policy = policy };
 	/* Even a non-blocking open tells the holder to give the lease up. */
-	if (!error && is_leased(d_inode(path->dentry)))
+	if (!error && !local && is_leased(d_inode(path->dentry)))
 		error = -EWOULDBLOCK;
 	if (!error && policy->begin)
 		error = policy->begin(path, &opened->note);

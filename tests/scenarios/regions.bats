@@ -112,11 +112,10 @@ sparse() {
 		watcher = libc.inotify_init1(os.O_NONBLOCK)
 		OPEN_OR_CLOSE = 0x38
 		assert libc.inotify_add_watch(watcher, sys.argv[1].encode(), OPEN_OR_CLOSE) > 0
+		fcntl.fcntl(fd, fcntl.F_SETLEASE, fcntl.F_WRLCK)
 		random.seed(1)
-		for _ in range(400):
-		    os.pread(fd, 1, random.randrange(8 << 20))
-		    fcntl.fcntl(fd, fcntl.F_SETLEASE, fcntl.F_WRLCK)
-		    fcntl.fcntl(fd, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+		for _ in range(400): os.pread(fd, 1, random.randrange(8 << 20))
+		assert fcntl.fcntl(fd, fcntl.F_GETLEASE) == fcntl.F_WRLCK
 		assert libc.read(watcher, ctypes.create_string_buffer(64), 64) < 0
 	EOF
 	counts source_regions_bytes_fetched -gt 0
