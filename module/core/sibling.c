@@ -2,7 +2,6 @@
 #include "sibling.h"
 
 #define HALF		(1 << (FR_LOGIT_BITS - 1))
-#define UNTRAINED_STEP	(3 * HALF)
 
 /* How many features depend on an entry's extension alone, and on more of its name. */
 enum { OF_NAME = 2, OF_KIND = FR_SIBLING_FEATURES - OF_NAME };
@@ -113,13 +112,16 @@ static s32 kind_logit(const struct fr_scorer *scorer, struct fr_name kind, u32 t
 {
 	struct fr_scan scan = scorer->scan;
 	u16 weights[OF_KIND];
-	s32 logit;
+	s32 logit, sparseness;
 
 	scan.touches = touches;
 	logit = kind_features(&scan, kind, weights);
-	/* Only training tells a package from /usr/bin, so without it much more must be touched. */
-	if (!scorer->model)
-		logit -= UNTRAINED_STEP * max(ilog2(scan.entries | 1) - ilog2(touches | 1) - 2, 0);
+	/*
+	 * A few touches say little of a large directory, such as one with a file for each language.
+	 * Only training tells a package from /usr/bin, so without it much more must be touched.
+	 */
+	sparseness = ilog2(scan.entries | 1) - ilog2(touches | 1);
+	logit -= scorer->model ? 2 * HALF * max(sparseness - 4, 0) : 3 * HALF * max(sparseness - 2, 0);
 	return logit + weigh(scorer, weights, OF_KIND) + FR_SIBLING_BONUS;
 }
 
