@@ -164,7 +164,8 @@ was still being read, and _wasted_ if it was not opened in time.
 ## eval [--json] MODEL TRACE...
 
 Replay traces through the module's predictor, each from a cold cache, and
-compare its coverage and precision with other methods'.
+compare its coverage and precision with other methods'. Also shows how well
+the model's stated chances came true, and the stall to expect with it.
 
 ## inspect [--json] [--list] [--near NAME] [--after PATH] TRACE|MODEL
 

@@ -30,6 +30,12 @@ def ablation: INDEX("\(.variant) \(.kind)") as $all |
 	[$without.kind,
 	 (.model, .["table alone"], .["GRU alone"], $without.methods.model | scores | join(" / "))]);
 
+def calibration: table("Expected stall, and the share of files used by their stated chance, %";
+	["run", "expected stall", "stated: used"];
+	.[] | select(.variant == "default") |
+	[.kind, (.expected_stall | percent),
+	 (.calibration | map("\(.stated | percent): \(.used | percent)") | join(", "))]);
+
 def published: [13, 21, 26, 42, 53, 66, 77, 74, 70, 67];
 
 def hit_rates: INDEX("\(.variant) \(.kind)") as $all | select($all["paper 50 project"]) |

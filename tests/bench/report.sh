@@ -13,7 +13,7 @@ rows() {
 }
 
 rows gru gru
-rows accuracy 'accuracy, ablation, paper'
+rows accuracy 'accuracy, ablation, calibration, paper'
 rows scale 'plain("Training")'
 rows costs 'plain("Loading, and an open and close")'
 rows results 'times, first_reads, traffic, estimates, overhead'

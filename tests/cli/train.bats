@@ -12,6 +12,18 @@ load traces
 	(($(figure model a.trace model .precision_files) == 100))
 }
 
+@test "eval sets the stated chances beside what was used, and expects less stall of a run that fits" {
+	library a 300 | trace a
+	library a 30 | trace stops
+	"$FOREREAD" train -o model a.trace
+	"$FOREREAD" eval --json model a.trace | jq -e '.expected_stall < 0.1 and
+		([.calibration[].files] | add) == .methods.model.files_fetched and
+		all(.calibration[]; .stated > 0.5 and .stated < 1 and .used == 1)'
+	"$FOREREAD" eval --json model stops.trace |
+		jq -e '.expected_stall > 0.5 and any(.calibration[]; .used < .stated)'
+	"$FOREREAD" eval model a.trace | grep '^expected stall'
+}
+
 @test "a trace is not overwritten when the model's name is forgotten" {
 	for name in a b; do library $name 20 | trace $name; done
 	cp a.trace before

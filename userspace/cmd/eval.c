@@ -4,6 +4,7 @@
 #include "cmd/cmd.h"
 #include "model/file.h"
 #include "replay/replay.h"
+#include "service/worth.h"
 
 static struct method {
 	const char *name;
@@ -19,6 +20,12 @@ static struct method {
 	{ "LRU", fr_method_lru },
 };
 
+/* Of the first method. */
+static struct fr_worth worth;
+
+#define for_each_band(band) \
+	for (const struct fr_band *band = methods->tally.bands; band < methods->tally.bands + FR_BANDS; band++)
+
 #define for_each_method(method) \
 	for (struct method *method = methods; method < methods + G_N_ELEMENTS(methods); method++)
 
@@ -28,6 +35,24 @@ static void print_share(int width, u64 part, u64 whole)
 		printf("%*.1f", width, 100.0 * (double)part / (double)whole);
 	else
 		printf("%*s", width, "-");
+}
+
+static double stall_left(void)
+{
+	return 1 - worth.saved / worth.wait;
+}
+
+static void print_calibration(void)
+{
+	printf("\n%-12s%8s%8s%8s\n", "calibration", "files", "stated", "used");
+	for_each_band(band) {
+		if (!band->files)
+			continue;
+		printf("%20llu%8.1f", band->files, 100 * band->chances / (double)band->files);
+		print_share(8, band->files_used, band->files);
+		printf("\n");
+	}
+	printf("\nexpected stall with the model: %.1f%% of a cold run's\n", 100 * stall_left());
 }
 
 static void print_table(void)
@@ -57,6 +82,7 @@ static void print_table(void)
 			print_share(6, method->tally.hits[i], method->tally.opens);
 		printf("\n");
 	}
+	print_calibration();
 }
 
 static json_object *share(u64 part, u64 whole)
@@ -76,12 +102,33 @@ static json_object *shares(const u64 *parts, u32 count, u32 (*key)(u32), u64 who
 	return object;
 }
 
+static json_object *calibration(void)
+{
+	json_object *bands = json_object_new_array();
+
+	for_each_band(band) {
+		if (!band->files)
+			continue;
+
+		json_object *one = json_object_new_object();
+
+		json_object_array_add(bands, one);
+		json_object_object_add(one, "files", json_object_new_uint64(band->files));
+		json_object_object_add(one, "stated",
+				       json_object_new_double(band->chances / (double)band->files));
+		json_object_object_add(one, "used", share(band->files_used, band->files));
+	}
+	return bands;
+}
+
 static void print_json(void)
 {
 	json_object *top = json_object_new_object(), *all = json_object_new_object();
 
 	json_object_object_add(top, "first_touches", json_object_new_uint64(methods->tally.touches));
 	json_object_object_add(top, "opens", json_object_new_uint64(methods->tally.opens));
+	json_object_object_add(top, "expected_stall", json_object_new_double(stall_left()));
+	json_object_object_add(top, "calibration", calibration());
 	json_object_object_add(top, "methods", all);
 	for_each_method(method) {
 		const struct fr_tally *t = &method->tally;
@@ -101,6 +148,15 @@ static void print_json(void)
 	json_object_put(top);
 }
 
+static void add_worth(struct fr_replay *replay, const struct fr_run *run)
+{
+	g_autoptr(GHashTable) sizes = fr_map_new();
+	const struct fr_worth part = fr_worth_replayed(replay, run, sizes);
+
+	worth.wait += part.wait;
+	worth.saved += part.saved;
+}
+
 static void evaluate(const struct fr_model *model, char **traces)
 {
 	struct fr_names *names = fr_names_new();
@@ -115,6 +171,7 @@ static void evaluate(const struct fr_model *model, char **traces)
 		fr_run_warn(run, *traces);
 		for_each_method(method)
 			fr_replay_run(replay, run, method->fn, &method->tally);
+		add_worth(replay, run);
 		fr_run_free(run);
 	}
 	fr_replay_free(replay);

@@ -7,7 +7,7 @@ static constexpr int PPM_WINDOW = 64;
 
 static void fetch_file(struct fr_replay *replay, u32 file)
 {
-	fr_replay_fetch(replay, fr_model_name(replay->model, file), replay->model->files[file].blocks);
+	fr_replay_fetch(replay, fr_model_name(replay->model, file), replay->model->files[file].blocks, 0);
 }
 
 /* It keeps what was used, and fetches nothing. */

@@ -20,7 +20,8 @@ static bool take_guess(const struct fr_guess *guess, void *data)
 	struct player *player = data;
 	const u32 blocks = MIN(guess->blocks, player->file_blocks);
 
-	if (guess->kind == FR_GUESS_FILE && fr_replay_fetch(player->replay, guess->path, blocks))
+	if (guess->kind == FR_GUESS_FILE &&
+	    fr_replay_fetch(player->replay, guess->path, blocks, guess->logit))
 		fr_score_fetched(&player->score, blocks);
 	return true;
 }

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
 #include "replay/replay.h"
 
 /* A model is untrusted, and its history is run-length coded. */
@@ -42,7 +44,7 @@ void fr_replay_free(struct fr_replay *replay)
 	g_free(replay);
 }
 
-bool fr_replay_fetch(struct fr_replay *replay, struct fr_name path, u32 blocks)
+bool fr_replay_fetch(struct fr_replay *replay, struct fr_name path, u32 blocks, s32 logit)
 {
 	u32 name = fr_names_add(replay->names, path);
 
@@ -50,8 +52,19 @@ bool fr_replay_fetch(struct fr_replay *replay, struct fr_name path, u32 blocks)
 	    fr_map_has(replay->fetched, name))
 		return false;
 	fr_map_set(replay->fetched, name, replay->log->len);
-	fr_array_push(replay->log, struct fr_fetch, name, replay->now, blocks);
+	fr_array_push(replay->log, struct fr_fetch, name, replay->now, blocks, logit);
 	return true;
+}
+
+static void tally_chance(const struct fr_fetch *fetch, bool used, struct fr_tally *tally)
+{
+	const double chance = 1 / (1 + exp(-ldexp(fetch->logit, -FR_LOGIT_BITS)));
+	const int tenth = (int)(chance * 10);
+	struct fr_band *band = &tally->bands[CLAMP(tenth - (10 - FR_BANDS), 0, FR_BANDS - 1)];
+
+	band->files++;
+	band->files_used += used;
+	band->chances += chance;
 }
 
 static void tally_first_touches(const struct fr_replay *replay, struct fr_tally *tally)
@@ -62,6 +75,7 @@ static void tally_first_touches(const struct fr_replay *replay, struct fr_tally 
 
 		tally->files++;
 		tally->blocks += fetch->blocks;
+		tally_chance(fetch, position != U32_MAX, tally);
 		if (position == U32_MAX)
 			continue;
 		tally->files_used++;

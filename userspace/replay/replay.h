@@ -11,6 +11,7 @@ struct fr_fetch {
 	u32 name;
 	u32 after;
 	u32 blocks;
+	s32 logit;
 };
 
 struct fr_replay {
@@ -32,7 +33,7 @@ struct fr_replay *fr_replay_new(const struct fr_model *model, struct fr_names *n
 void fr_replay_free(struct fr_replay *replay);
 
 /* Logs @path, unless the run has touched it or it is logged already.  Returns whether it did. */
-bool fr_replay_fetch(struct fr_replay *replay, struct fr_name path, u32 blocks);
+bool fr_replay_fetch(struct fr_replay *replay, struct fr_name path, u32 blocks, s32 logit);
 
 typedef void fr_method_fn(struct fr_replay *replay);
 
@@ -54,6 +55,14 @@ static inline u32 fr_cache_size(u32 i)
 	return 50 * (i + 1);
 }
 
+/* Fetches whose stated chance of use lies in one tenth.  The first band has all below a half. */
+constexpr int FR_BANDS = 6;
+
+struct fr_band {
+	u64 files, files_used;
+	double chances;		/* summed */
+};
+
 struct fr_tally {
 	u64 touches;
 	u64 covered[FR_LEADS];
@@ -61,6 +70,7 @@ struct fr_tally {
 	u64 blocks, blocks_used;
 	u64 opens;
 	u64 hits[FR_CACHE_SIZES];
+	struct fr_band bands[FR_BANDS];
 };
 
 /* Plays @run under @method, and adds the result to @tally. */

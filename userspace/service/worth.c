@@ -120,6 +120,9 @@ static struct fr_worth weigh_log(const struct fr_replay *replay, GHashTable *siz
 		if (!was_replaced(sizes, touch))
 			wasted += add_touch(&worth, touch, plan, in_time) / BLOCKS_PER_TRIP;
 	}
+	/* An imported trace does not say which blocks went unused. */
+	if (!(replay->run->summary.flags & FR_TRACE_RANGES))
+		wasted = 0;
 	fr_array_each(fetch, replay->log, const struct fr_fetch)
 		if (!fr_map_has(replay->run->positions, fetch->name))
 			wasted += 2 + fetch->blocks / BLOCKS_PER_TRIP;
