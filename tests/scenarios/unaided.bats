@@ -96,7 +96,7 @@ crawls_ahead() {
 @test "a warm crawl and a single listing set nothing off" {
 	plant $DEEP
 	# A process that has to load itself from a disk passes for cold.
-	du -s "$TREE/00" >/dev/null
+	du /tmp/suite >/dev/null
 	du $DEEP >/dev/null
 	cold
 	ls $DEEP >/dev/null
