@@ -14,10 +14,8 @@ build() {
 		"${@:3}" module-tree
 }
 
-stage_arm64() {
-	build 6.12-arm64 6.12-arm64
-	build 7.3-arm64 7.3-arm64
-}
+stage_arm64() { tests/vm/scenarios.sh 6.12-arm64; }
+stage_7.3-arm64() { build 7.3-arm64 7.3-arm64; }
 
 stage_neon() {
 	local lib=/usr/lib/aarch64-linux-gnu
@@ -62,7 +60,8 @@ stage_differential() {
 
 stage_unfit-kernel() { tests/install/unfit-kernel.sh; }
 
-STAGES=(xfs btrfs f2fs erofs squashfs differential neon arm64 7.2 7.3 no-silent-open unfit-kernel)
+STAGES=(xfs btrfs f2fs erofs squashfs differential neon arm64 7.2 7.3 7.3-arm64
+	no-silent-open unfit-kernel)
 (($#)) || set -- "${STAGES[@]}"
 mkdir -p build
 for stage; do

@@ -14,6 +14,20 @@ $(GUEST_BIN)/%: $(BUILD)/release/tests/tools/%.o $(BUILD)/release/libforeread.a
 	@mkdir -p $(@D)
 	$(CC) -o $@ $^ -Wl,--as-needed $(FR_LIBS)
 
+# The same for an arm64 guest, whose root is SYSROOT.  The fuzzers' compiler
+# builds them, since it needs no second copy for another CPU.
+ARM64_CC = $(CLANG) --target=aarch64-linux-gnu --sysroot=$(SYSROOT)
+$(eval $(call flavour,arm64,$$(ARM64_CC) $$(CFLAGS)))
+
+guest-tools-arm64: $(GUEST_TOOLS:$(GUEST_BIN)/%=$(GUEST_BIN)-arm64/%) $(GUEST_BIN)-arm64/foreread
+
+$(GUEST_BIN)-arm64/foreread: $(BUILD)/arm64/foreread
+	install -D $< $@
+
+$(GUEST_BIN)-arm64/%: $(BUILD)/arm64/tests/tools/%.o $(BUILD)/arm64/libforeread.a
+	@mkdir -p $(@D)
+	$(ARM64_CC) -o $@ $^ -Wl,--as-needed $(FR_LIBS)
+
 # Unit tests and fuzzers.  The core's KUnit suites run here too, on cmocka.
 CLANG := clang-22
 SANITIZE := -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -Iuserspace/tests
@@ -45,6 +59,7 @@ test-differential: host
 	@tests/run.sh differential-long
 
 test-ports: host deb
+	@tests/vm/host.sh tests/vm/ports.packages
 	@tests/ports.sh $(ONLY)
 
 test-install: host deb
@@ -67,4 +82,4 @@ bench: host
 	@tests/bench/run.sh $(CELLS)
 
 .PHONY: guest-tools host-tests tidy-flags host test test-differential test-ports test-install
-.PHONY: lint fuzz stress demo bench
+.PHONY: guest-tools-arm64 lint fuzz stress demo bench

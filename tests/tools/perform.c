@@ -149,7 +149,7 @@ static void do_stat(const struct call *call)
 	/* A folder's size depends on its past, and a client may cache it. */
 	if (!S_ISDIR(status.st_mode))
 		g_string_append_printf(answer, ", %ld bytes, %lu links", status.st_size,
-				       status.st_nlink);
+				       (unsigned long)status.st_nlink);
 }
 
 static void do_list(const struct call *call)

@@ -142,7 +142,7 @@ serve_gluster() {
 	shift
 	modprobe fuse 2>/dev/null || true
 	# With geo-replication there, glusterd starts Python dozens of times to set that up.
-	rm -f /usr/lib/x86_64-linux-gnu/glusterfs/gsyncd
+	rm -f /usr/lib/*/glusterfs/gsyncd
 	pidof -q glusterd || glusterd
 	gluster --mode=script volume create "$volume" "${@/#/$SERVER:}" force >/dev/null
 	gluster --mode=script volume start "$volume" >/dev/null

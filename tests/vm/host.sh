@@ -1,11 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Install whatever host.packages lists and this machine lacks.
+# host.sh [LIST...]: install whatever host.packages and those lists name and this machine lacks.
 # shellcheck source=tests/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 missing=()
-for package in $(words "$TOP/tests/vm/host.packages"); do
+for package in $(words "$TOP/tests/vm/host.packages" "$@"); do
 	[[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) == installed ]] ||
 		missing+=("$package")
 done

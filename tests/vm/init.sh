@@ -1,7 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # The guest's init: run /out/command, judge the kernel's log, power off.
-export PATH=/usr/local/bin:/foreread/build/guest/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8
+TOOLS=/foreread/build/guest/bin
+[[ $HOSTTYPE != aarch64 ]] || TOOLS+=-arm64
+export PATH=/usr/local/bin:$TOOLS:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8
 
 mount -t proc proc /proc
 mount -t sysfs sys /sys
@@ -18,7 +20,9 @@ ip link set lo up
 # At new addresses QEMU translates every program anew, which takes five times as long.
 echo 0 >/proc/sys/kernel/randomize_va_space
 # The checkout may be closed to the other users that tests run as.
-cp /foreread/build/guest/bin/* /usr/local/bin
+cp "$TOOLS"/* /usr/local/bin
+# A root for another CPU was only unpacked.
+[[ -e /etc/ld.so.cache ]] || ldconfig
 stty -F /dev/ttyS1 -onlcr
 CPUS=$(nproc --all)
 

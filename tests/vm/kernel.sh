@@ -1,9 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# kernel.sh 6.1|6.12|7.2|7.3|7.3-arm64|6.12-arm64|debug|source: put a kernel in the cache, print its folder.
+# kernel.sh KERNEL|source: put a kernel in the cache, print its folder.  run.sh lists them.
 #
-# A kernel's folder holds vmlinuz, build (for KDIR) and lib/modules; for
-# arm64, only build.
+# A kernel's folder holds vmlinuz, build (for KDIR) and lib/modules.
 # Packages are unpacked, never installed, so /boot stays as it is.
 # shellcheck source=tests/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -55,7 +54,10 @@ trixie_kernel() {
 	release=${release#linux-kbuild-}
 	[[ $release ]] || die "Debian 13 and its backports no longer have Linux $series"
 	packages=("linux-kbuild-$release" "linux-headers-$release-"{common,"$cpu:$cpu"})
-	[[ $cpu != amd64 ]] || packages+=(linux-{base,binary,modules}"-$release-$cpu")
+	case $series in
+	6.12) packages+=("linux-image-$release-$cpu:$cpu") ;;
+	*) packages+=(linux-{base,binary,modules}"-$release-$cpu:$cpu") ;;
+	esac
 	trixie apt-get -q download "${packages[@]}"
 	for deb in *.deb; do dpkg -x "$deb" . && rm "$deb"; done
 
@@ -64,7 +66,6 @@ trixie_kernel() {
 	printf 'modules:\n\t+%stests/vm/trixie.sh make -C %s $(MAKEOVERRIDES) $@\n' \
 		'$(dir $(realpath $(M)/Kbuild))' "$PWD/usr/src/linux-headers-$release-$cpu" \
 		>build/Makefile
-	[[ $cpu == amd64 ]] || return 0
 	ln -s usr/lib lib
 	depmod -b . "$release-$cpu"
 	ln -s "$(find . -name 'vmlinuz*' -type f)" vmlinuz

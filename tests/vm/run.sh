@@ -3,7 +3,7 @@
 # Run a command as root in a QEMU guest that has no network device.
 #
 # usage: run.sh [OPTION...] COMMAND [ARGUMENT...]
-#   -k KERNEL   6.1, 6.12 (the default), 7.2, 7.3 or debug
+#   -k KERNEL   6.1, 6.12 (the default), 7.2, 7.3, 6.12-arm64, 7.3-arm64 or debug
 #   -c CPUS     default 2
 #   -m MEMORY   default 2G
 #   -v          virtual time: one CPU, one instruction per nanosecond
@@ -47,17 +47,55 @@ shift $((OPTIND - 1))
 [[ $patience =~ ^(0|[1-9][0-9]*)$ ]] || die "-s takes a number of seconds"
 
 linux=$("$VM/kernel.sh" "$kernel")
-system=$("$VM/image.sh" system)
 module_dir=build/module/$kernel
 out=${out:-$TOP/build/guest/$kernel}
 mkdir -p "$out" "$TOP/build"
-flock "$TOP/build/lock" make -s -C "$TOP" -j"$(nproc)" KDIR="$linux/build" \
-	MODULE_DIR="$module_dir" module-tree guest-tools >&2
+
+build() { flock "$TOP/build/lock" make -s -C "$TOP" -j"$(nproc)" "$@" >&2; }
+
+# Each of these two builds the tools, and sets $system, $busybox, $qemu and $machine.
+prepare_x86() {
+	system=$("$VM/image.sh" system) busybox=/bin/busybox
+	build guest-tools
+	# The machine's own QEMU is twice as fast at counting instructions, and sound with one CPU.
+	qemu='qemu-system-x86_64'
+	[[ $virtual || $cpus == 1 ]] || qemu=$VM/qemu.sh
+
+	if [[ $virtual ]]; then
+		machine=("${QEMU_VIRTUAL_TIME[@]}")
+	elif [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
+		machine=(-accel kvm -cpu host -smp "$cpus")
+	else
+		machine=(-accel "tcg,thread=multi" -cpu "max,la57=off" -smp "$cpus")
+	fi
+	# The default machine works out its interrupt routes in an ACPI loop, for minutes under KASAN.
+	[[ $kernel != debug ]] || machine+=(-machine q35)
+	machine+=(-serial chardev:console -serial chardev:output)
+}
+
+prepare_arm64() {
+	local root lib=usr/lib/aarch64-linux-gnu
+	root=$("$VM/root-arm64.sh")
+	system=$("$VM/image.sh" arm64 "$root") root+=/root
+	busybox=$root/bin/busybox qemu='qemu-system-aarch64'
+	PKG_CONFIG_SYSROOT_DIR=$root \
+		PKG_CONFIG_LIBDIR=$root/$lib/pkgconfig:$root/$lib/openblas-serial/pkgconfig \
+		build CPU=aarch64 SYSROOT="$root" guest-tools-arm64
+
+	machine=(-accel "tcg,thread=multi" -smp "$cpus")
+	[[ ! $virtual ]] || machine=("${QEMU_VIRTUAL_TIME[@]}")
+	# The later -cpu holds.  "max" would sign every return address, which is slow to emulate.
+	machine+=(-machine virt -cpu neoverse-n1)
+	machine+=(-device "pci-serial-2x,chardev1=console,chardev2=output")
+}
+
+if [[ $kernel == *-arm64 ]]; then prepare_arm64; else prepare_x86; fi
+build KDIR="$linux/build" MODULE_DIR="$module_dir" module-tree
 
 initramfs() {
 	cd "$1"
 	mkdir -p tree/{bin,modules}
-	cp /bin/busybox tree/bin
+	cp "$busybox" tree/bin
 	cp "$VM/initramfs.sh" tree/init
 	for modules in "$linux"/lib/modules/*/; do
 		[[ -d $modules ]] || continue
@@ -72,19 +110,6 @@ initramfs() {
 initrd=$(cached "initramfs-$kernel" "$(stat -c %y "$linux.stamp"; cat "$VM/initramfs.sh")" \
 	initramfs)/initramfs
 
-# The machine's own QEMU is twice as fast at counting instructions, and sound with one CPU.
-qemu='qemu-system-x86_64'
-[[ $virtual || $cpus == 1 ]] || qemu=$VM/qemu.sh
-
-if [[ $virtual ]]; then
-	machine=("${QEMU_VIRTUAL_TIME[@]}")
-elif [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
-	machine=(-accel kvm -cpu host -smp "$cpus")
-else
-	machine=(-accel "tcg,thread=multi" -cpu "max,la57=off" -smp "$cpus")
-fi
-# The default machine works out its interrupt routes in an ACPI loop, for minutes under KASAN.
-[[ $kernel != debug ]] || machine+=(-machine q35)
 machine+=(-drive "file=$system,format=raw,if=virtio,snapshot=on")
 for image in "${images[@]}"; do
 	machine+=(-drive "file=$image,format=raw,if=virtio,snapshot=on")
@@ -111,8 +136,8 @@ if ((patience)) && watch_guest "$patience" "$control/monitor" "$out"/{console,ou
 fi &>/dev/null &
 
 timeout --foreground "$limit" "$qemu" "${machine[@]}" "${QEMU_BARE[@]}" -m "$memory" \
-	-monitor "pipe:$control/monitor" -serial "file:$out/console.log" \
-	-chardev "stdio,id=output,logfile=$out/output.log" -serial chardev:output \
+	-monitor "pipe:$control/monitor" -chardev "file,id=console,path=$out/console.log" \
+	-chardev "stdio,id=output,logfile=$out/output.log" \
 	-kernel "$linux/vmlinuz" -initrd "$initrd" \
 	-append "console=ttyS0 loglevel=5 panic=-1 oops=panic maxcpus=1 $WATCHDOG_APPEND $append" \
 	</dev/null || say "QEMU failed or ran out of time"
