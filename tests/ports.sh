@@ -59,9 +59,10 @@ stage_differential() {
 }
 
 stage_unfit-kernel() { tests/install/unfit-kernel.sh; }
+stage_secure-boot() { tests/install/secure-boot.sh; }
 
 STAGES=(xfs btrfs f2fs erofs squashfs differential neon arm64 7.2 7.3 7.3-arm64
-	no-silent-open unfit-kernel)
+	no-silent-open unfit-kernel secure-boot)
 (($#)) || set -- "${STAGES[@]}"
 mkdir -p build
 for stage; do

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # In the guest.  Each boot is one phase: "learn" only runs programs, "gain" times them on a
-# slow disk, and "containers" does both under podman.
+# slow disk, and "containers" does both under podman.  "secure" is for secure-boot.sh.
 set -eEuo pipefail
 trap '((BASH_SUBSHELL)) || { echo "failed: $BASH_COMMAND"; journalctl -b -n 30 -u "foreread*"; }' ERR
 # shellcheck source=tests/vm/guest.sh
@@ -155,6 +155,29 @@ phase_gain() {
 phase_containers() {
 	containers
 	purge
+}
+
+refuses_unsigned() {
+	local refusal
+	# Without its last byte, the signature is not found.
+	xz -dcf "$(modinfo -n foreread)" | head -c -1 >/tmp/unsigned.ko
+	refusal=$(! insmod /tmp/unsigned.ko 2>&1)
+	grep 'Key was rejected' <<<"$refusal"
+}
+
+phase_secure() {
+	mokutil --sb-state | grep enabled
+	grep -F '[integrity]' /sys/kernel/security/lockdown
+	refuses_unsigned
+	install_deb
+	modinfo -F signer foreread | grep DKMS
+	ship
+	foreread load --name team /tmp/team.model
+	drop_caches
+	"${TEAM_JOB[@]}" >/dev/null
+	foreread status
+	grep '^team files_fetched [1-9]' "${STATS%/*}/models"
+	systemctl is-active foreread-learn
 }
 
 "phase_$(argument PHASE)"
