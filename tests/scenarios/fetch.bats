@@ -35,7 +35,12 @@ load lib
 }
 
 @test "names that a run only asks about need no disk either, present or not" {
-	mkdir /mnt/{present,absent,other}
+	mkdir /mnt/padding
+	for folder in present absent other; do
+		mkdir /mnt/$folder
+		# Or btrfs would keep all three in one block.
+		touch /mnt/padding/"$folder"{1..200}
+	done
 	touch /mnt/present/name
 	asks='test -e /mnt/present/name; cd /mnt/absent; test ! -r name'
 	learn sh -ec "files read $TREE/00; $asks; files read $TREE/01"
@@ -133,6 +138,10 @@ nfs_calls() {
 }
 
 @test "files that are cut, replaced or deleted during their fetch give their space back" {
+	# What will be left, since some file systems count its inodes too.
+	touch /mnt/cut
+	files make 16 /mnt/replaced
+	sync -f /mnt
 	free=$(stat -f -c %f /mnt)
 	files make 8192 /mnt/{cut,replaced,deleted}
 	learn files read "$TREE/00" /mnt/{cut,replaced,deleted}
@@ -147,7 +156,9 @@ nfs_calls() {
 	eventually is_quiet
 	files read /mnt/replaced
 	sync -f /mnt
-	is "$(stat -f -c %f /mnt)" -eq $((free - PAGES))
+	# A tree of btrfs keeps a node that it grew by, in two copies, also without the module.
+	[[ $FILESYSTEM != btrfs ]] || free=$((free - 8))
+	is "$(stat -f -c %f /mnt)" -ge "$free"
 }
 
 # bats test_tags=new-image
