@@ -13,6 +13,8 @@
 #define EVICTIONS	2
 /* A few are waiting to be given up at any time, and push out those that are to stay. */
 #define LARGEST_SHARE	16
+/* A file that has been away for so many times the room was simply old. */
+#define LONG_AWAY	16
 
 static void count(struct fr_loop *loop, struct fr_lap *lap, u64 pages)
 {
@@ -21,9 +23,10 @@ static void count(struct fr_loop *loop, struct fr_lap *lap, u64 pages)
 	lap->stamp = loop->clock;
 }
 
-void fr_loop_open(struct fr_loop *loop, struct fr_lap *lap, struct fr_lap opener, u64 pages, bool cold)
+bool fr_loop_open(struct fr_loop *loop, struct fr_lap *lap, struct fr_lap opener, u64 pages, bool cold)
 {
-	const bool evicted = cold && !lap->spent, far = loop->clock - lap->stamp > loop->room;
+	const u32 away = loop->clock - lap->stamp;
+	const bool evicted = cold && !lap->spent, far = away > loop->room;
 
 	if (lap->tag != opener.tag || lap->owner != opener.owner || !loop->room) {
 		if (cold && loop->room) {
@@ -32,7 +35,7 @@ void fr_loop_open(struct fr_loop *loop, struct fr_lap *lap, struct fr_lap opener
 		} else if (lap->tag == opener.tag) {
 			*lap = (struct fr_lap){};
 		}
-		return;
+		return false;
 	}
 	if (evicted)
 		lap->evictions += lap->evictions < EVICTIONS;
@@ -41,4 +44,5 @@ void fr_loop_open(struct fr_loop *loop, struct fr_lap *lap, struct fr_lap opener
 	if (evicted || far)
 		count(loop, lap, pages);
 	lap->spent = cold && lap->evictions == EVICTIONS && pages <= loop->room / LARGEST_SHARE;
+	return cold && away / LONG_AWAY < loop->room;
 }

@@ -34,7 +34,10 @@ struct fr_lap {
 	u32 spent:1;
 };
 
-/* @opener has only the tag and the owner.  @cold: the file has to be read for this open. */
-void fr_loop_open(struct fr_loop *loop, struct fr_lap *lap, struct fr_lap opener, u64 pages, bool cold);
+/*
+ * @opener has only the tag and the owner.  @cold: the file has to be read for this open.
+ * Returns whether that shows the cgroup to be evicting files that it still uses.
+ */
+bool fr_loop_open(struct fr_loop *loop, struct fr_lap *lap, struct fr_lap opener, u64 pages, bool cold);
 
 #endif

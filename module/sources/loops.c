@@ -16,11 +16,14 @@
 
 /* Opens are followed for this long after a miss under a limit. */
 #define WATCH	(60 * HZ)
+/* A cgroup counts as thrashing for this long after a sign of it. */
+#define THRASH	(10 * HZ)
 /* A file is given up so many others later, when its reader should be through with it. */
 #define LAG	4
 
 static struct fr_lap laps[FR_LAPS];
 static struct fr_loop loops[FR_ACCOUNTS];
+static unsigned long thrashed[FR_ACCOUNTS];
 static unsigned long missed __read_mostly = INITIAL_JIFFIES - WATCH;
 static_assert(FR_ACCOUNTS <= 1 << FR_LAP_OWNER_BITS);
 
@@ -57,8 +60,8 @@ u64 fr_loops_opened(const struct inode *inode, bool cold)
 {
 	struct fr_loop loop;
 	struct fr_lap lap, was;
+	u64 key, pages;
 	u16 group;
-	u64 key;
 
 	if (!time_in_range(jiffies, READ_ONCE(missed), READ_ONCE(missed) + WATCH))
 		return 0;
@@ -69,14 +72,21 @@ u64 fr_loops_opened(const struct inode *inode, bool cold)
 	group = group_of_current();
 	loop = data_race(loops[group]);	/* likewise */
 	lap = was;
-	fr_loop_open(&loop, &lap, lap_for(key, group),
-		     cold ? DIV_ROUND_UP_ULL(i_size_read(inode), PAGE_SIZE) : inode->i_mapping->nrpages,
-		     cold);
+	pages = cold ? DIV_ROUND_UP_ULL(i_size_read(inode), PAGE_SIZE) : inode->i_mapping->nrpages;
+	if (fr_loop_open(&loop, &lap, lap_for(key, group), pages, cold))
+		WRITE_ONCE(thrashed[group], jiffies);
 	if (!memcmp(&lap, &was, sizeof(lap)))
 		return 0;
 	data_race(*slot_of(key) = lap);	/* likewise */
 	WRITE_ONCE(loops[group].clock, loop.clock);
 	return lap.spent ? key : 0;
+}
+
+bool fr_loops_is_thrashing(const struct fr_actor *actor)
+{
+	const unsigned long when = READ_ONCE(thrashed[actor->account.group]);
+
+	return when && time_in_range(jiffies, when, when + THRASH);
 }
 
 /* Unless it has been opened again meanwhile, by anybody. */
@@ -93,13 +103,12 @@ void fr_loops_touched(const struct fr_trigger *trigger)
 	struct fr_actor *actor = trigger->actor;
 	struct lag *lag = &lags[actor->account.group % FR_LOOPS];
 	struct spent *oldest = &lag->files[lag->next];
-	const u32 room = READ_ONCE(fr_params.replace) ?
-			 min_t(unsigned long, fr_memory_for_cache(actor->memcg), S32_MAX) : 0;
+	const u32 room = min_t(unsigned long, fr_memory_for_cache(actor->memcg), S32_MAX);
 
 	WRITE_ONCE(loops[actor->account.group].room, room);
 	if (room)
 		WRITE_ONCE(missed, jiffies);
-	if (!room || !trigger->spent)
+	if (!room || !trigger->spent || !READ_ONCE(fr_params.replace))
 		return;
 	if (is_still_spent(oldest, actor))
 		fr_queue_submit(oldest->job, actor, NULL);

@@ -10,6 +10,9 @@ u64 fr_loops_opened(const struct inode *inode, bool cold);
 
 /* For the pipeline, at each trigger. */
 void fr_loops_touched(const struct fr_trigger *trigger);
+
+/* Whether the actor's cgroup has lately had to read again what it was still using. */
+bool fr_loops_is_thrashing(const struct fr_actor *actor);
 void fr_loops_exit(void);
 
 #endif

@@ -121,6 +121,8 @@ static void handle(struct fr_trigger *trigger)
 		handle_listing(trigger);
 		return;
 	}
+	trigger->thrashing = fr_loops_is_thrashing(trigger->actor);
+	trigger->no_siblings = trigger->thrashing;
 	trigger->notes = &notes;
 	trigger->loaded = fr_model_choose(trigger);
 	model = trigger->loaded ? &trigger->loaded->model : NULL;

@@ -191,7 +191,8 @@ static struct fr_extent buy(struct visit *visit, struct fr_trigger *trigger, str
 	const u32 stored = min(region.count, miss->stored);
 	const u32 rest = stored - div_u64((u64)stored * min(miss->cached, miss->stored), miss->stored | 1);
 
-	if (!rest || (trigger->known && visit->scatter.misses < KNOWN_MISSES) ||
+	if (!rest || trigger->thrashing ||
+	    (trigger->known && visit->scatter.misses < KNOWN_MISSES) ||
 	    !fr_memory_holds(trigger->actor->memcg, stored >> (PAGE_SHIFT - FR_BLOCK_SHIFT)) ||
 	    !fr_governor_buys(trigger->actor, &fr_region_source.tally, &visit->rent,
 			      (struct fr_load){ 1, rest }))

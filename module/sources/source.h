@@ -23,6 +23,7 @@ struct address_space;
  * @notes: turned to the touch's domain
  * @served: a source is ahead of this process already, and needs no other's help
  * @no_siblings: they are of no use, as when the process opens files and does not read them
+ * @thrashing: each page that is wasted pushes out one that the cgroup needs
  * @fresh: the touch is not served, and is no repeat
  * @known: a source has recorded this file
  */
@@ -40,6 +41,7 @@ struct fr_trigger {
 	struct fr_notes *notes;
 	bool served;
 	bool no_siblings;
+	bool thrashing;
 	bool fresh;
 	bool known;
 };

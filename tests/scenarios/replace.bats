@@ -88,9 +88,13 @@ loops() {
 	in_cgroup true
 	echo 18M >$GROUP/memory.max
 	in_cgroup job /mnt/loop/* /mnt/loop/* "${FILES[@]}" >/dev/null
-	before=$(bytes_read "$DISK")
+	before=$(bytes_read "$DISK") siblings=$(counter source_siblings_files_fetched)
+	is "$siblings" -gt 0
 	in_cgroup job /mnt/loop/* "${FILES[@]}" /mnt/loop/* "${FILES[@]}" /mnt/loop/* >/dev/null
-	counts files_given_up -gt 100
+	# While it thrashes, only sure guesses are made.
+	counts source_siblings_files_fetched -eq "$siblings"
+	# The MGLRU of Linux 7.2 keeps a part by itself.
+	[[ $lru == y ]] || counts files_given_up -gt 100
 	is $(($(bytes_read "$DISK") - before)) -lt $((3 * 192 * (128 << 10) * 2 / 3))
 	caches $(((REST + 1) * PAGES)) "${FILES[@]}"
 }
