@@ -95,15 +95,7 @@ move_trees() {
 	WORKLOADS=/tmp/workloads
 }
 
-# The guest's own disk is not in virtual time, so nothing may be read from it on the clock.
-for program in env chroot foreread replay vmtouch sh; do
-	program=$(command -v $program)
-	ldd "$program" | grep -o '/[^ ]*' | xargs vmtouch -qtf "$program"
-done
-
-# Or every ten seconds khugepaged adds up to 20 ms to whichever run it meets.
-echo 86400000 >/sys/kernel/mm/transparent_hugepage/khugepaged/scan_sleep_millisecs
-
+keep_clock_steady env chroot foreread replay vmtouch sh
 mapfile -t PARTS < <(printf '/tmp/%s.pack\n' "$@")
 storage_create "${storage%+*}"
 [[ $storage != *+moved ]] || move_trees

@@ -11,6 +11,7 @@
 #   loop                         a workload of twice its cgroup's memory
 #   hostile[/STORAGE,...[/JOB,...[/MODEL,...]]]  what wrong guesses cost; see hostile.sh
 #   large/STORAGE,...[/JOB,...[/METHOD,...]]  large files, trees and data sets; see large/run.sh
+#   bricks[/BUILD,...[/METHOD,...]]  builds on GlusterFS with a slow brick; see bricks.sh
 #   all
 #
 # The model knows all the corpus's training runs; with STORAGE+own, the workloads alone.
@@ -30,7 +31,7 @@ TEN=py-arrays,py-site-flask,py-highlight,py-request,py-soup,perl-class,perl-temp
 TEN+=,ruby-support,gdb-start,build-tinycdb-serial
 QUICK=(gru accuracy "ext4-1ms/$UNSEEN,git-status-again" streams)
 ALL=(
-	gru accuracy scale ten loop hostile streams/all
+	gru accuracy scale ten loop hostile bricks streams/all
 	"large/ext4-5ms,ext4-1ms,overlay-5ms,nfs4-5ms" "large/ext4-5ms/one-file,six-files,ten-times,no-room,sparse"
 	"large/ext4-1ms,ext4-5ms,ext4-capped/trees/$PLAIN,no-model-warm" "large/nocto-1ms/du,git/$PLAIN"
 	"large/ext4-1ms,ext4-5ms,ext4-capped/sets/$PLAIN"
@@ -98,6 +99,7 @@ cell() {
 	loop | hostile | streams) guest "tests/bench/$1.sh" ;;
 	streams/*) guest tests/bench/streams.sh "${1#*/}" ;;
 	hostile/*) IFS=/ read -ra parts <<<"${1#*/}" && guest tests/bench/hostile.sh "${parts[@]}" ;;
+	bricks*) IFS=/ read -ra parts <<<"$1" && guest -m 4G -w tests/bench/bricks.sh "${parts[@]:1}" ;;
 	large/*)
 		IFS=/ read -ra parts <<<"${1#*/}"
 		guest -m 8G -d "$(tests/bench/large/image.sh)" tests/bench/large/run.sh "${parts[@]}"

@@ -8,6 +8,17 @@
 
 ROOT=/mnt/root
 
+# keep_clock_steady PROGRAM...: the guest's own disk is not in virtual time, so none may be read from it.
+keep_clock_steady() {
+	local program
+	for program; do
+		program=$(command -v "$program")
+		ldd "$program" | grep -o '/[^ ]*' | xargs vmtouch -qtf "$program"
+	done
+	# Or every ten seconds khugepaged adds up to 20 ms to whichever run it meets.
+	echo 86400000 >/sys/kernel/mm/transparent_hugepage/khugepaged/scan_sleep_millisecs
+}
+
 # copy_disk IMAGE: prints a disk with no delay that holds the same.
 copy_disk() {
 	local disk
