@@ -87,7 +87,9 @@ learn_other() {
 	put next "$MODEL"
 	throttle max
 	files read /mnt/large
-	eventually counts source_model_bytes_fetched -eq "$(counter bytes_used bytes_late)"
+	all_used() { counts source_model_bytes_fetched -eq "$(counter bytes_used bytes_late)"; }
+	eventually is_quiet
+	eventually all_used
 	is "$(names) $(of next bytes_used) $(of next bytes_late)" = "next 0 0"
 
 	# More names than there are tallies, while guesses are made.

@@ -81,9 +81,11 @@ contained() {
 @test "try shows the gain, evicts only the command's files, and restores the module" {
 	before=$(in_use)
 	files read "${FILES[@]}"
-	# The guest's own disk is not in virtual time, so neither the program nor ld.so.cache may be evicted.
-	cp "$(command -v files)" /tmp
-	LD_LIBRARY_PATH=/lib/$HOSTTYPE-linux-gnu run foreread try --yes -- /tmp/files read "$TREE"/{00..15}
+	# The guest's own disk is not in virtual time, so no page of the program's may come from there.
+	mkdir -p /tmp/program
+	ldd "$(command -v files)" | grep -o '/[^ ]*' | xargs cp -t /tmp/program "$(command -v files)"
+	run foreread try --yes -- /tmp/program/ld-* --library-path /tmp/program /tmp/program/files \
+		read "$TREE"/{00..15}
 	echo "$output"
 	is "$(awk '/with a model/ { print $NF + 0 }' <<<"$output")" -ge 70
 	caches $((2 * PAGES)) "$TREE"/sub/{a,b}

@@ -166,6 +166,10 @@ crawls_ahead() {
 	cold
 	epoch read $SET 8 250 1 3>&- &
 	eventually counts source_sets_files_fetched -gt 0
+	rmmod foreread
+	wait
+	# One after the other: a crawl that is short of CPU would not be followed.
+	insmod /tmp/suite/foreread.ko
 	du $DEEP >/dev/null 3>&- &
 	eventually counts dirs_listed -gt 0
 	rmmod foreread
