@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <math.h>
-
 #include "replay/replay.h"
+
+#include "learn/matrix.h"
 
 /* A model is untrusted, and its history is run-length coded. */
 static constexpr unsigned int MAX_HISTORY = 1U << 22;
@@ -58,7 +58,7 @@ bool fr_replay_fetch(struct fr_replay *replay, struct fr_name path, u32 blocks, 
 
 static void tally_chance(const struct fr_fetch *fetch, bool used, struct fr_tally *tally)
 {
-	const double chance = 1 / (1 + exp(-ldexp(fetch->logit, -FR_LOGIT_BITS)));
+	const float chance = fr_sigmoid(ldexpf((float)fetch->logit, -FR_LOGIT_BITS));
 	const int tenth = (int)(chance * 10);
 	struct fr_band *band = &tally->bands[CLAMP(tenth - (10 - FR_BANDS), 0, FR_BANDS - 1)];
 
